@@ -1,0 +1,37 @@
+package dev.escrow;
+
+/** Why a transaction changed nothing. */
+public enum AbortReason {
+  /** The body called {@link Transaction#abort}. */
+  DECLINED,
+  /** The body threw. */
+  BODY_FAILED,
+  /** A draft or a message failed a validator, or would not read back equal. */
+  INVALID_DATA,
+  /** A draft, a message or the ledger entry is over its size limit. */
+  TOO_LARGE,
+  /** A participant's session has ended or is blocked, or the server is closing. */
+  PROFILE_INACTIVE,
+  /** One profile was named twice. */
+  SAME_PROFILE,
+  /** A participant belongs to another {@link Escrow}. */
+  DIFFERENT_ESCROW,
+  /** The id or the memo is too long or not valid Unicode, or the id is empty. */
+  INVALID_ID,
+  /** The id has committed with other participants. */
+  ID_IN_USE,
+  /** The {@link Policy} does not allow one of the owners. */
+  POLICY_RESTRICTED,
+  /** Other work on this server held a participant past the wait limit, or its queue is full. */
+  BUSY,
+  /** A shared participant is in a live session, or was locked past the wait limit. */
+  PROFILE_LOCKED,
+  /** A shared participant's stored data is newer than this server, or damaged. */
+  INCOMPATIBLE_DATA,
+  /** A recipient's inbox is full. */
+  INBOX_FULL,
+  /** Another server took a participant's lock. */
+  LOCK_LOST,
+  /** Storage failed before the commit. */
+  STORAGE_FAILED
+}

@@ -1,0 +1,52 @@
+package dev.escrow;
+
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The profiles of one type, by key. Keys and owners are 1 to 256 characters of valid Unicode; any
+ * other is refused with an {@link IllegalArgumentException}. Thread-safe.
+ */
+public interface ProfileStore<T> {
+  /** The store's name. */
+  String name();
+
+  /**
+   * Starts a session: locks the profile, finishes any transaction that a crash interrupted, and
+   * returns it. A live holder, even this server, is asked to save and let go; a dead one is taken
+   * over. Cancelling the future leaves no lock.
+   */
+  default CompletableFuture<Profile<T>> load(String key) {
+    return load(key, LoadOptions.defaults());
+  }
+
+  /** As {@link #load(String)}, and names the profile's owners. */
+  default CompletableFuture<Profile<T>> load(String key, Set<String> owners) {
+    return load(key, LoadOptions.defaults().withOwners(owners));
+  }
+
+  /** As {@link #load(String)}, with options. */
+  CompletableFuture<Profile<T>> load(String key, LoadOptions options);
+
+  /** A handle on a profile that no session holds. Making one costs nothing. */
+  SharedProfile<T> shared(String key);
+
+  /**
+   * Reads what is durable of a profile, without its lock and without writing. The result has every
+   * transaction that committed before the call, and no undecided one. Empty if nothing is saved.
+   */
+  CompletableFuture<Optional<ProfileView<T>>> view(String key);
+
+  /** Lists the first page of keys, in no particular order. This scans the table. */
+  CompletableFuture<KeyPage> keys();
+
+  /** Lists the page of keys that {@link KeyPage#next()} names. */
+  CompletableFuture<KeyPage> keys(String cursor);
+
+  /**
+   * Sends mail from outside any profile, as a payment webhook does, at most once per id. It is no
+   * trade, so no policy applies.
+   */
+  CompletableFuture<Outcome> send(String key, String id, Object message);
+}

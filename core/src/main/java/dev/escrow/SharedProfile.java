@@ -1,0 +1,25 @@
+package dev.escrow;
+
+import dev.escrow.error.OutcomeUnknownException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+
+/**
+ * A profile that any server changes, such as a guild bank or an offline player. Each use locks it
+ * briefly; a profile in a live session is refused. Immutable and thread-safe.
+ */
+public interface SharedProfile<T> extends Participant<T> {
+  /**
+   * Applies the function once to the stored value, and returns the result when it is durable.
+   * Updates that queue up on one server share a write. A failure means that this one did not apply,
+   * unless it is an {@link OutcomeUnknownException}.
+   */
+  CompletableFuture<T> updateAndSave(UnaryOperator<T> change);
+
+  /** A handle whose writes replace the profile's owners, at most 256 and possibly none. */
+  SharedProfile<T> withOwners(Set<String> owners);
+
+  /** A handle whose updates and receipts use other timings, such as another {@code lockTtl}. */
+  SharedProfile<T> withTimings(UnaryOperator<Timings> change);
+}

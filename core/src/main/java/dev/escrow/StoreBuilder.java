@@ -1,0 +1,90 @@
+package dev.escrow;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.escrow.error.InvalidDataException;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Settings for a store. Only the template is required. Not thread-safe.
+ *
+ * <p>Listeners hear of session profiles. They run on the callback executor, and one that throws is
+ * logged and harms nothing. One profile's notifications arrive in order.
+ */
+public interface StoreBuilder<T> {
+  /** What a new profile starts as, and the source of declared properties that stored data lacks. */
+  StoreBuilder<T> template(T template);
+
+  /** Replaces the JSON codec. */
+  StoreBuilder<T> codec(Codec<T> codec);
+
+  /** Writes the JSON of profiles and mail with a copy of the game's own mapper. */
+  StoreBuilder<T> mapper(ObjectMapper mapper);
+
+  /** Adds a check that every loaded or changed value must pass; {@code rule} names it in errors. */
+  StoreBuilder<T> validator(String rule, Predicate<? super T> check);
+
+  /** Lowers the limit on a profile's encoded size, which is 4 MiB. */
+  StoreBuilder<T> maxBytes(int bytes);
+
+  /**
+   * Appends a migration, which changes stored JSON in place, once per profile. Never rename,
+   * reorder or remove one. A server that lacks it refuses the profiles that have had it.
+   */
+  StoreBuilder<T> migration(String name, Consumer<ObjectNode> change);
+
+  /**
+   * Appends a migration that only adds properties. A server that lacks it still opens the profile,
+   * and keeps what it does not know.
+   */
+  StoreBuilder<T> compatibleMigration(String name, Consumer<ObjectNode> change);
+
+  /**
+   * Imports a profile that has no stored data yet, by key, under its lock. Empty means "use the
+   * template"; a failure fails the load and stores nothing. Called on a thread that may block.
+   */
+  StoreBuilder<T> firstLoad(Function<String, ? extends CompletionStage<Optional<T>>> importer);
+
+  /**
+   * Lets the store receive mail. The handler returns the profile with one message applied, and
+   * follows the rules of a transaction body. If it throws, that message stays in the inbox.
+   */
+  <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler);
+
+  /** Hears of a profile's new value. Changes that outrun the listener arrive as the latest one. */
+  StoreBuilder<T> onChanged(BiConsumer<Profile<T>, T> listener);
+
+  /**
+   * Runs before every save, autosave and release, so that the game can {@code update} the profile
+   * with its live state. The save waits for it, up to {@link Timings#listenerDeadline()}.
+   */
+  StoreBuilder<T> onBeforeSave(Consumer<Profile<T>> listener);
+
+  /**
+   * Runs when a session is about to end in good order, while the profile can still be updated. The
+   * release waits for it, up to {@link Timings#listenerDeadline()}.
+   */
+  StoreBuilder<T> onClosing(BiConsumer<Profile<T>, EndReason> listener);
+
+  /** Hears once that a session has ended, and why. */
+  StoreBuilder<T> onSessionEnded(BiConsumer<Profile<T>, EndReason> listener);
+
+  /** Hears that a profile has become {@link Profile.State#BLOCKED}. */
+  StoreBuilder<T> onBlocked(Consumer<Profile<T>> listener);
+
+  /** Hears that a blocked profile is usable again, and holds the transaction's result. */
+  StoreBuilder<T> onUnblocked(Consumer<Profile<T>> listener);
+
+  /**
+   * Builds the store.
+   *
+   * @throws InvalidDataException if the template could not be stored
+   */
+  ProfileStore<T> build();
+}

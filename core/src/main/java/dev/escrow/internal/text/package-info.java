@@ -1,0 +1,5 @@
+/** Rules for text that users supply. Not API. */
+@NullMarked
+package dev.escrow.internal.text;
+
+import org.jspecify.annotations.NullMarked;

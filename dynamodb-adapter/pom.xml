@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.escrow</groupId>
+    <artifactId>escrow-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>escrow-dynamodb-adapter</artifactId>
+  <name>Escrow DynamoDB adapter</name>
+  <description>Stores Escrow's profiles and trades in one DynamoDB table.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.escrow</groupId>
+      <artifactId>escrow-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>dynamodb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>dynamodb-enhanced</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.escrow</groupId>
+      <artifactId>escrow-test-fixtures</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

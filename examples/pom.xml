@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.escrow</groupId>
+    <artifactId>escrow-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>escrow-examples</artifactId>
+  <name>Escrow examples</name>
+  <description>The trading demo and a JDBC adapter.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.escrow</groupId>
+      <artifactId>escrow-dynamodb-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.escrow</groupId>
+      <artifactId>escrow-test-fixtures</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+</project>
