@@ -1,0 +1,96 @@
+package dev.escrow.testing;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.text.Texts;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One storage call, whose fault and ending are filled in as they happen. Thread-safe. */
+public final class Call {
+  private final Step step;
+  private final Key key;
+  private final @Nullable Item item;
+  private final long startNanos;
+  private volatile Fault fault = Fault.NONE;
+  private volatile OptionalLong endNanos = OptionalLong.empty();
+  private volatile @Nullable Object answer;
+
+  Call(Step step, Key key, @Nullable Item item, long startNanos) {
+    this.step = step;
+    this.key = key;
+    this.item = item;
+    this.startNanos = startNanos;
+  }
+
+  /** What the call is for. */
+  public Step step() {
+    return step;
+  }
+
+  /** The key; for a listing or a scan, the prefixes. */
+  public Key key() {
+    return key;
+  }
+
+  /** The profile whose data or inbox the call touches, if any. */
+  public Optional<ProfileId> profile() {
+    String[] parts = key.partition().split("#", 3);
+    return step != Step.SCAN && Step.isProfile(key) && parts.length == 3
+        ? Optional.of(new ProfileId(parts[1], parts[2]))
+        : Optional.empty();
+  }
+
+  /** Whether the call touches an inbox. */
+  public boolean isInbox() {
+    return Step.isInbox(key);
+  }
+
+  /** The item, if the call writes a whole one. */
+  public Optional<Item> item() {
+    return Optional.ofNullable(item);
+  }
+
+  /** What was made to go wrong. */
+  public Fault fault() {
+    return fault;
+  }
+
+  /** When the call was made, on the cluster's clock or {@link System#nanoTime()}. */
+  public long startNanos() {
+    return startNanos;
+  }
+
+  /** When a reply or an error reached the server, if one has. */
+  public OptionalLong endNanos() {
+    return endNanos;
+  }
+
+  /**
+   * What the storage method last returned or failed with, whether or not the server heard. Empty
+   * until the call arrives.
+   */
+  public Optional<Object> answer() {
+    return Optional.ofNullable(answer);
+  }
+
+  void suffer(Fault injected) {
+    fault = injected;
+  }
+
+  void answered(@Nullable Object given) {
+    answer = given;
+  }
+
+  void ended(long nanos) {
+    endNanos = OptionalLong.of(nanos);
+  }
+
+  @Override
+  public String toString() {
+    String text = step + " " + Texts.quote(key.partition()) + " " + Texts.quote(key.sort());
+    return fault.kind() == Fault.Kind.NONE ? text : text + " [" + fault + "]";
+  }
+}

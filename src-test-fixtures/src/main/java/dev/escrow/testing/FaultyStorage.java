@@ -1,0 +1,189 @@
+package dev.escrow.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Proposal;
+import dev.escrow.storage.Storage;
+import dev.escrow.storage.Version;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One server's connection to storage, which can be watched and made to fail. A request that has
+ * been sent arrives even if its sender cancels it or dies. Thread-safe.
+ */
+public final class FaultyStorage implements Storage {
+  private static final Key TABLE = new Key("", "");
+
+  private final Storage table;
+  private final Machine machine;
+  private final List<Injection> injections = new CopyOnWriteArrayList<>();
+  private volatile Function<Call, Fault> policy = call -> Fault.NONE;
+  private volatile Injection heldByPolicy = unarmed();
+  private volatile Supplier<Duration> roundTrip = () -> Duration.ZERO;
+  private volatile Consumer<Call> onStart = call -> {};
+  private volatile Consumer<Call> onEnd = call -> {};
+
+  FaultyStorage(Storage table, Machine machine) {
+    this.table = requireNonNull(table, "storage");
+    this.machine = machine;
+  }
+
+  /**
+   * Wraps a storage in real time. A crash only cuts this connection for good; {@link
+   * TestServer#inRealTime} stops the server's threads too.
+   */
+  public static FaultyStorage wrap(Storage storage) {
+    return new FaultyStorage(storage, new Machine(new RealTime(), 0));
+  }
+
+  /** The next call at any of these steps, or at any step at all if none is given. */
+  public Calls next(Step... steps) {
+    return every(steps).times(1);
+  }
+
+  /** Every call at any of these steps, or at any step at all if none is given. */
+  public Calls every(Step... steps) {
+    Set<Step> chosen = Set.of(steps);
+    Predicate<Call> filter = call -> chosen.isEmpty() || chosen.contains(call.step());
+    return new Calls(this, filter, 0, Long.MAX_VALUE);
+  }
+
+  /** Chooses the fault of each call that no injection hits, on the thread that makes the call. */
+  public void policy(Function<Call, Fault> faults) {
+    policy = requireNonNull(faults, "faults");
+  }
+
+  /** Lifts every injection, drops the policy, and lets held calls go on. */
+  public void heal() {
+    policy = call -> Fault.NONE;
+    Injection held = heldByPolicy;
+    heldByPolicy = unarmed();
+    held.lift();
+    List<Injection> armed = List.copyOf(injections);
+    injections.removeAll(armed);
+    armed.forEach(Injection::lift);
+  }
+
+  /** Makes each call take this long, half on the way there and half on the way back. */
+  public void latency(Duration roundTrip) {
+    latency(() -> roundTrip);
+  }
+
+  /** As {@link #latency(Duration)}, asking once for each call. */
+  public void latency(Supplier<Duration> roundTrips) {
+    roundTrip = requireNonNull(roundTrips, "roundTrips");
+  }
+
+  /** Adds a listener that hears of each call as it is made, with its fault, on that thread. */
+  public synchronized void onCall(Consumer<Call> listener) {
+    onStart = onStart.andThen(listener);
+  }
+
+  /** Adds a listener that hears of each call just before its reply or error reaches the server. */
+  public synchronized void onReply(Consumer<Call> listener) {
+    onEnd = onEnd.andThen(listener);
+  }
+
+  /** Keeps every call from now on, but for {@link Step#isRoutine() routine} ones, in the result. */
+  public List<Call> record() {
+    List<Call> calls = Collections.synchronizedList(new ArrayList<>());
+    onCall(
+        call -> {
+          if (!call.step().isRoutine()) {
+            calls.add(call);
+          }
+        });
+    return calls;
+  }
+
+  @Override
+  public CompletableFuture<Optional<Item>> read(Key key) {
+    return send(Step.ofRead(key), key, null, () -> table.read(key));
+  }
+
+  @Override
+  public CompletableFuture<List<Item>> list(String partition, String sortPrefix) {
+    Key key = new Key(partition, sortPrefix);
+    return send(Step.ofRead(key), key, null, () -> table.list(partition, sortPrefix));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> write(Item item, Condition condition) {
+    return send(Step.ofWrite(item), item.key(), item, () -> table.write(item, condition));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> delete(Key key, Version version) {
+    return send(Step.ofDelete(key), key, null, () -> table.delete(key, version));
+  }
+
+  @Override
+  public CompletableFuture<Item> decide(Proposal proposal) {
+    Step step = proposal.entry() == null ? Step.RULE_OUT : Step.DECIDE;
+    return send(step, proposal.key(), null, () -> table.decide(proposal));
+  }
+
+  @Override
+  public CompletableFuture<Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor) {
+    Key key = new Key(partitionPrefix, sortPrefix);
+    return send(Step.SCAN, key, null, () -> table.scan(partitionPrefix, sortPrefix, cursor));
+  }
+
+  @Override
+  public CompletableFuture<Void> verify() {
+    return send(Step.VERIFY, TABLE, null, table::verify);
+  }
+
+  @Override
+  public int itemLimit() {
+    return table.itemLimit();
+  }
+
+  Injection arm(Injection injection) {
+    injections.add(injection);
+    return injection;
+  }
+
+  private <T> CompletableFuture<T> send(
+      Step step, Key key, @Nullable Item item, Supplier<CompletableFuture<T>> action) {
+    if (machine.isDead()) {
+      return new CompletableFuture<>();
+    }
+    Call call = new Call(step, key, item, machine.world().nanoTime());
+    Injection cause = chooseFault(call);
+    onStart.accept(call);
+    Duration oneWay = Duration.ofNanos(roundTrip.get().toNanos() / 2);
+    return new Flight<>(call, action, machine, oneWay, onEnd).start(cause::hold);
+  }
+
+  private Injection chooseFault(Call call) {
+    for (Injection injection : injections) {
+      if (injection.strikes(call)) {
+        return injection;
+      }
+    }
+    Injection cause = heldByPolicy;
+    call.suffer(policy.apply(call));
+    return cause;
+  }
+
+  private static Injection unarmed() {
+    return new Injection(call -> false, 0, 0, Fault.NONE);
+  }
+}
