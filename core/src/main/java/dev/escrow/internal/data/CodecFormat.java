@@ -1,0 +1,69 @@
+package dev.escrow.internal.data;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.Codec;
+import dev.escrow.internal.data.json.Losses;
+import dev.escrow.internal.data.json.Reading;
+import dev.escrow.internal.data.json.Unknowns;
+import dev.escrow.internal.data.value.Format;
+import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.data.value.Sameness;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/** A game's own codec. Arrays are copied both ways, since a codec may reuse or keep one. */
+final class CodecFormat<T> implements Format<T> {
+  private final Sameness sameness = new Sameness(type -> true, field -> false);
+  private final Codec<T> codec;
+
+  CodecFormat(Codec<T> codec) {
+    this.codec = codec;
+  }
+
+  @Override
+  public byte[] encode(T value, int limit) {
+    byte[] bytes;
+    try {
+      bytes = requireNonNull(codec.encode(value));
+    } catch (Exception | StackOverflowError e) {
+      throw Refusal.invalid("could not be encoded: the codec threw " + e.getClass().getName())
+          .because(e);
+    }
+    if (bytes.length > limit) {
+      throw Refusal.tooLarge("the data", bytes.length, limit);
+    }
+    return bytes.clone();
+  }
+
+  @Override
+  public T decode(byte[] bytes) {
+    return decode(bytes, Refusal::invalid);
+  }
+
+  private T decode(byte[] bytes, Function<String, Refusal> kind) {
+    try {
+      return requireNonNull(codec.decode(bytes.clone()));
+    } catch (Exception | StackOverflowError e) {
+      throw kind.apply("could not be decoded: the codec threw " + e.getClass().getName())
+          .because(e);
+    }
+  }
+
+  @Override
+  public Sameness sameness() {
+    return sameness;
+  }
+
+  /** Reads stored bytes. Those that a newer server migrated are JSON, so a loss can be seen. */
+  Reading<T> read(byte[] stored, boolean fromNewerServer) {
+    T value = decode(stored, Refusal::incompatible);
+    byte[] bytes = encode(value, SchemaSettings.MAX_BYTES);
+    if (Arrays.equals(bytes, stored)) {
+      return new Reading<>(value, bytes, Unknowns.NONE);
+    } else if (fromNewerServer) {
+      Losses.requireNone(stored, bytes);
+    }
+    return new Reading<>(readBack(value, bytes), bytes, Unknowns.NONE);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.escrow.internal.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.data.json.JsonFormat;
+import dev.escrow.internal.data.value.Refusal;
+
+/** Mail as JSON text. A message has no template, and nothing unknown in it can be kept. */
+final class JsonMessages<M> implements MessageCodec<M> {
+  private static final String SUBJECT = "the message";
+
+  private final JsonFormat<M> format;
+
+  JsonMessages(JsonFormat<M> format) {
+    this.format = format;
+  }
+
+  @Override
+  public String encode(ProfileId recipient, M message) {
+    return Refusal.reportedFor(
+        recipient,
+        SUBJECT,
+        () -> {
+          byte[] bytes = format.encode(message, SchemaSettings.MAX_BYTES);
+          format.readBack(message, bytes);
+          return new String(bytes, UTF_8); // Surrogates are written as escapes.
+        });
+  }
+
+  @Override
+  public M decode(ProfileId recipient, String json) {
+    return Refusal.reportedFor(
+        recipient,
+        SUBJECT,
+        () -> format.read(json.getBytes(UTF_8), null, false, SchemaSettings.MAX_BYTES).value());
+  }
+}

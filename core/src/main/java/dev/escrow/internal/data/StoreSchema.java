@@ -1,0 +1,108 @@
+package dev.escrow.internal.data;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.data.json.Json;
+import dev.escrow.internal.data.json.JsonFormat;
+import dev.escrow.internal.data.json.Reading;
+import dev.escrow.internal.data.json.Unknowns;
+import dev.escrow.internal.data.value.Format;
+import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.text.Texts;
+import java.util.Arrays;
+import java.util.List;
+
+/** Puts a store's format, migrations, validators and limit together. */
+final class StoreSchema<T> implements Schema<T> {
+  private final Class<T> type;
+  private final Format<T> format;
+  private final Migrations migrations;
+  private final List<Validator<T>> validators;
+  private final int maxBytes;
+  private final Checked<T> template;
+
+  StoreSchema(SchemaSettings<T> settings) {
+    type = settings.type();
+    format =
+        settings.codec() != null
+            ? new CodecFormat<>(settings.codec())
+            : new JsonFormat<>(Json.of(settings.mapper()), type);
+    migrations = new Migrations(settings.migrations());
+    validators = List.copyOf(settings.validators());
+    maxBytes = settings.maxBytes();
+    template = checkInFull(settings.template(), Unknowns.NONE, migrations.entries());
+    migrations.requireJson(template);
+  }
+
+  @Override
+  public Checked<T> template() {
+    return template;
+  }
+
+  @Override
+  public void checkMigrations(ProfileId profile, List<String> stored) {
+    migrations.check(profile, stored);
+  }
+
+  @Override
+  public Checked<T> open(ProfileId profile, byte[] stored, List<String> applied) {
+    migrations.check(profile, applied);
+    return Refusal.reportedFor(profile, "the stored data", () -> open(stored, applied));
+  }
+
+  /** A lowered limit does not apply here: it must not lock out the players who are over it. */
+  private Checked<T> open(byte[] stored, List<String> applied) {
+    boolean behind = migrations.isBehind(applied);
+    byte[] migrated = migrations.apply(stored, applied.size());
+    Reading<T> reading =
+        format instanceof JsonFormat<T> json
+            ? json.read(migrated, template::bytes, behind, SchemaSettings.MAX_BYTES)
+            : ((CodecFormat<T>) format).read(migrated, behind);
+    return keep(
+        reading, behind ? List.copyOf(applied) : migrations.entries(), SchemaSettings.MAX_BYTES);
+  }
+
+  @Override
+  public Checked<T> accept(ProfileId profile, Checked<T> previous, T next) {
+    return Refusal.reportedFor(profile, "the new value", () -> accept(previous, next));
+  }
+
+  private Checked<T> accept(Checked<T> previous, T next) {
+    Unknowns unknowns = previous instanceof Encoded<T> encoded ? encoded.unknowns() : Unknowns.NONE;
+    Checked<T> checked = checkInFull(next, unknowns, previous.migrations());
+    return Arrays.equals(checked.bytes(), previous.bytes()) ? previous : checked;
+  }
+
+  private Checked<T> checkInFull(T value, Unknowns unknowns, List<String> applied) {
+    if (!type.isInstance(value)) {
+      throw Refusal.invalid(value == null ? "is null" : "is not a " + type.getName());
+    }
+    byte[] bytes = format.encode(value, maxBytes);
+    return keep(new Reading<>(format.readBack(value, bytes), bytes, unknowns), applied, maxBytes);
+  }
+
+  private Checked<T> keep(Reading<T> reading, List<String> applied, int limit) {
+    byte[] known = reading.bytes();
+    byte[] whole = reading.unknowns().restoredTo(known, limit);
+    validate(reading.value());
+    return new Encoded<>(() -> format.decode(known), whole, reading.unknowns(), applied);
+  }
+
+  private void validate(T value) {
+    for (Validator<T> validator : validators) {
+      boolean passed;
+      try {
+        passed = validator.check().test(value);
+      } catch (Exception | AssertionError | StackOverflowError e) {
+        throw Refusal.invalid(breaks(validator) + ", which threw " + e.getClass().getName())
+            .because(e);
+      }
+      if (!passed) {
+        throw Refusal.invalid(breaks(validator));
+      }
+    }
+  }
+
+  private static String breaks(Validator<?> validator) {
+    return "fails the validator " + Texts.quote(validator.rule());
+  }
+}

@@ -1,0 +1,150 @@
+package dev.escrow.internal.data.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.data.value.Sameness;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One hardened mapper, and what has been learned about classes through it. */
+public final class Json {
+  /** Shared by every store that brings no mapper. Nobody can reconfigure it. */
+  public static final Json STANDARD = new Json(Mappers.standard());
+
+  private final ObjectMapper mapper;
+  private final ObjectReader trees;
+  private final Layouts layouts;
+  private final Sameness sameness;
+  private final Map<JavaType, Binding> bindings = new ConcurrentHashMap<>();
+
+  private Json(ObjectMapper mapper) {
+    this.mapper = mapper;
+    this.trees = mapper.reader().without(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    this.layouts = new Layouts(mapper);
+    this.sameness = new Sameness(type -> !layouts.isBean(type), this::isIgnored);
+  }
+
+  /** A copy of the game's mapper, or the standard one. */
+  public static Json of(@Nullable ObjectMapper games) {
+    return games == null ? STANDARD : new Json(Mappers.copyOf(games));
+  }
+
+  /** Writes and reads values of one declared type. Every failure is a {@link Refusal}. */
+  public final class Binding {
+    private final ObjectWriter writer;
+    private final ObjectReader reader;
+
+    private Binding(JavaType type) {
+      writer = mapper.writerFor(type);
+      reader = mapper.readerFor(type);
+    }
+
+    /** Encodes a value in at most {@code limit} bytes. */
+    public byte[] write(Object value, int limit) {
+      var out = new BoundedOutput(limit);
+      try {
+        writer.writeValue(out, value);
+      } catch (IOException | RuntimeException | StackOverflowError e) {
+        throw Failures.explain(e, Refusal::invalid);
+      }
+      return out.finish();
+    }
+
+    /** Decodes a fresh value, or throws a refusal of the given kind. */
+    public Object read(byte[] bytes, Function<String, Refusal> kind) {
+      Object value;
+      try {
+        value = reader.readValue(bytes);
+      } catch (IOException | RuntimeException | StackOverflowError e) {
+        throw Failures.explain(e, kind);
+      }
+      if (value == null) {
+        throw kind.apply("reads as null");
+      }
+      return value;
+    }
+  }
+
+  /** The binding of a declared type. */
+  public Binding bind(JavaType type) {
+    return bindings.computeIfAbsent(type, Binding::new);
+  }
+
+  /** A class as a declared type. */
+  public JavaType typeOf(Class<?> type) {
+    return mapper.constructType(type);
+  }
+
+  /** How values are compared with what this mapper reads back. */
+  public Sameness sameness() {
+    return sameness;
+  }
+
+  Layouts layouts() {
+    return layouts;
+  }
+
+  /** Parses JSON to a tree whose numbers have all their digits. */
+  public JsonNode parse(byte[] bytes) {
+    JsonNode tree;
+    try (JsonParser parser = new ExactNumbers(trees.createParser(bytes))) {
+      tree = trees.readTree(parser);
+    } catch (IOException | RuntimeException e) {
+      throw Refusal.corrupt("is not well-formed JSON").because(e);
+    }
+    if (tree == null || tree.isMissingNode()) {
+      throw Refusal.corrupt("is empty");
+    }
+    return tree;
+  }
+
+  /** Encodes a tree in at most {@code limit} bytes. */
+  public byte[] print(JsonNode tree, int limit) {
+    return bind(typeOf(JsonNode.class)).write(tree, limit);
+  }
+
+  private boolean isIgnored(Field field) {
+    var config = mapper.getDeserializationConfig();
+    BeanDescription bean = config.introspect(typeOf(field.getDeclaringClass()));
+    bean.findProperties(); // Collects the ignored names too.
+    return bean.getIgnoredPropertyNames().contains(field.getName())
+        || config
+            .getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo())
+            .getIgnored()
+            .contains(field.getName());
+  }
+
+  /** Reads fractions as decimals, but for two that only a double can print again as fractions. */
+  private static final class ExactNumbers extends JsonParserDelegate {
+    private static final int DOUBLE_DIGITS = 17;
+
+    ExactNumbers(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public NumberTypeFP getNumberTypeFP() throws IOException {
+      String text = getText();
+      var decimal = new BigDecimal(text);
+      boolean negativeZero = decimal.signum() == 0 && text.startsWith("-");
+      boolean looksWhole =
+          decimal.scale() == 0
+              && decimal.precision() <= DOUBLE_DIGITS
+              && BigDecimal.valueOf(decimal.doubleValue()).compareTo(decimal) == 0;
+      return negativeZero || looksWhole ? NumberTypeFP.DOUBLE64 : NumberTypeFP.BIG_DECIMAL;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.escrow.internal.data.json;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.escrow.internal.data.value.Format;
+import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.data.value.Sameness;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One class as JSON. */
+public final class JsonFormat<T> implements Format<T> {
+  private final Json json;
+  private final JavaType type;
+  private final Json.Binding binding;
+
+  /** Binds a class to a mapper. */
+  public JsonFormat(Json json, Class<T> type) {
+    this.json = json;
+    this.type = json.typeOf(type);
+    this.binding = json.bind(this.type);
+  }
+
+  @Override
+  public byte[] encode(T value, int limit) {
+    return binding.write(value, limit);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The binding is for T.
+  public T decode(byte[] bytes) {
+    return (T) binding.read(bytes, Refusal::invalid);
+  }
+
+  @Override
+  public Sameness sameness() {
+    return json.sameness();
+  }
+
+  /**
+   * Reads JSON that any version of the game may have written, and loses none of it.
+   *
+   * @param template gives the encoding from which missing properties come, if there is one
+   * @param newerIsCompatible whether unknown properties may be set aside
+   */
+  @SuppressWarnings("unchecked") // The binding is for T.
+  public Reading<T> read(
+      byte[] stored, @Nullable Supplier<byte[]> template, boolean newerIsCompatible, int limit) {
+    Reading<T> verbatim = readVerbatim(stored);
+    if (verbatim != null) {
+      return verbatim;
+    }
+    JsonNode tree = json.parse(stored);
+    JsonNode defaults = template == null ? MissingNode.getInstance() : json.parse(template.get());
+    Unknowns unknowns = Fitting.fit(json.layouts(), type, tree, defaults, newerIsCompatible);
+    T value = (T) binding.read(json.print(tree, Integer.MAX_VALUE), Refusal::incompatible);
+    byte[] bytes = encode(value, limit);
+    T copy = readBack(value, bytes);
+    new Losses(json).requireNone(tree, json.parse(bytes), type);
+    return new Reading<>(copy, bytes, unknowns);
+  }
+
+  /** The usual case: a value that encodes to the very bytes it came from has lost nothing. */
+  private @Nullable Reading<T> readVerbatim(byte[] stored) {
+    try {
+      T value = decode(stored);
+      byte[] bytes = encode(value, stored.length);
+      return Arrays.equals(bytes, stored) ? new Reading<>(value, bytes, Unknowns.NONE) : null;
+    } catch (Refusal needsTheTree) {
+      return null;
+    }
+  }
+}

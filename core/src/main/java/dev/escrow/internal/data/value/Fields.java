@@ -1,0 +1,55 @@
+package dev.escrow.internal.data.value;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that hold an object's lasting state. */
+public final class Fields {
+  private static final ClassValue<List<Field>> STATE =
+      new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+          return find(type);
+        }
+      };
+
+  private Fields() {}
+
+  /** Whether the JDK defines this class, so that its fields are none of our business. */
+  public static boolean isJdk(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    return loader == null || loader == ClassLoader.getPlatformClassLoader();
+  }
+
+  /** The readable fields that are neither static nor transient, by name. */
+  static List<Field> of(Class<?> type) {
+    return STATE.get(type);
+  }
+
+  /** Reads a field that has been made accessible. */
+  public static @Nullable Object read(Field field, Object owner) {
+    try {
+      return field.get(owner);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static List<Field> find(Class<?> type) {
+    List<Field> fields = new ArrayList<>();
+    for (Class<?> owner = type; owner != null && !isJdk(owner); owner = owner.getSuperclass()) {
+      for (Field field : owner.getDeclaredFields()) {
+        boolean lasts = (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
+        if (lasts && !field.isSynthetic() && field.trySetAccessible()) {
+          fields.add(field);
+        }
+      }
+    }
+    fields.sort(Comparator.comparing(Field::getName));
+    return List.copyOf(fields);
+  }
+}
