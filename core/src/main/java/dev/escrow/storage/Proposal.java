@@ -29,7 +29,8 @@ public record Proposal(
 
   /**
    * The field that lists attempts that can no longer become the winner, as texts. It is a set: an
-   * adapter may reorder it, and may add to it though there is a winner, which always stands.
+   * adapter may reorder it, may leave it out when empty, and may add to it though there is a
+   * winner, which always stands.
    */
   public static final String RULED_OUT = "ruledOut";
 

@@ -23,7 +23,10 @@ public interface Storage {
    */
   CompletableFuture<List<Item>> list(String partition, String sortPrefix);
 
-  /** Replaces the whole item if the condition holds, and says whether it held. */
+  /**
+   * Replaces the whole item if the condition holds, and says whether it held. A client that retries
+   * answers for its last try: an earlier one may have applied, here and in {@link #delete}.
+   */
   CompletableFuture<Boolean> write(Item item, Condition condition);
 
   /** Deletes the item if it is stored at exactly this version, and says whether it was. */
