@@ -60,6 +60,7 @@ final class CodecFormat<T> implements Format<T> {
     T value = decode(stored, Refusal::incompatible);
     byte[] bytes = encode(value, SchemaSettings.MAX_BYTES);
     if (Arrays.equals(bytes, stored)) {
+      requireFinite(value);
       return new Reading<>(value, bytes, Unknowns.NONE);
     } else if (fromNewerServer) {
       Losses.requireNone(stored, bytes);

@@ -1,6 +1,7 @@
 package dev.escrow.internal.data;
 
 import dev.escrow.ProfileId;
+import dev.escrow.internal.data.frozen.Freezer;
 import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.json.JsonFormat;
 import dev.escrow.internal.data.json.Reading;
@@ -15,6 +16,8 @@ import java.util.List;
 final class StoreSchema<T> implements Schema<T> {
   private final Class<T> type;
   private final Format<T> format;
+  private final Freezer freezer;
+  private final boolean incremental;
   private final Migrations migrations;
   private final List<Validator<T>> validators;
   private final int maxBytes;
@@ -26,6 +29,8 @@ final class StoreSchema<T> implements Schema<T> {
         settings.codec() != null
             ? new CodecFormat<>(settings.codec())
             : new JsonFormat<>(Json.of(settings.mapper()), type);
+    freezer = Freezer.of(type);
+    incremental = settings.codec() == null && settings.mapper() == null && freezer.isPlain();
     migrations = new Migrations(settings.migrations());
     validators = List.copyOf(settings.validators());
     maxBytes = settings.maxBytes();
@@ -67,9 +72,23 @@ final class StoreSchema<T> implements Schema<T> {
   }
 
   private Checked<T> accept(Checked<T> previous, T next) {
+    if (previous instanceof Frozen<T> frozen) {
+      Freezer.Change<T> change = freezer.change(frozen.get(), next);
+      if (change != null) {
+        return change.value() == frozen.get() ? previous : acceptChange(frozen, change);
+      }
+    }
     Unknowns unknowns = previous instanceof Encoded<T> encoded ? encoded.unknowns() : Unknowns.NONE;
     Checked<T> checked = checkInFull(next, unknowns, previous.migrations());
     return Arrays.equals(checked.bytes(), previous.bytes()) ? previous : checked;
+  }
+
+  private Checked<T> acceptChange(Frozen<T> previous, Freezer.Change<T> change) {
+    long sizeBound = previous.sizeBound() + change.growth();
+    var next = new Frozen<>(change.value(), format, sizeBound, previous.migrations());
+    next.requireWithin(maxBytes);
+    validate(next.get());
+    return next;
   }
 
   private Checked<T> checkInFull(T value, Unknowns unknowns, List<String> applied) {
@@ -83,8 +102,15 @@ final class StoreSchema<T> implements Schema<T> {
   private Checked<T> keep(Reading<T> reading, List<String> applied, int limit) {
     byte[] known = reading.bytes();
     byte[] whole = reading.unknowns().restoredTo(known, limit);
-    validate(reading.value());
-    return new Encoded<>(() -> format.decode(known), whole, reading.unknowns(), applied);
+    T frozen = freezer.freeze(reading.value());
+    if (frozen == null) {
+      validate(reading.value());
+      return new Encoded<>(() -> format.decode(known), whole, reading.unknowns(), applied);
+    }
+    validate(frozen);
+    return incremental && reading.unknowns().isEmpty()
+        ? new Frozen<>(frozen, format, known.length, applied)
+        : new Encoded<>(() -> frozen, whole, reading.unknowns(), applied);
   }
 
   private void validate(T value) {

@@ -9,12 +9,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.data.value.Sameness;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +94,24 @@ public final class Json {
   /** How values are compared with what this mapper reads back. */
   public Sameness sameness() {
     return sameness;
+  }
+
+  /** Whether a type's definition lets it be read at all. */
+  public boolean canRead(JavaType type) {
+    try {
+      var context = (DefaultDeserializationContext) mapper.getDeserializationContext();
+      context
+          .createDummyInstance(mapper.getDeserializationConfig())
+          .findRootValueDeserializer(type);
+      return true;
+    } catch (IOException | RuntimeException e) {
+      return false;
+    }
+  }
+
+  /** Whether a type is written as an object with exactly these properties, and can be read. */
+  public boolean isObjectOf(JavaType type, List<String> properties) {
+    return canRead(type) && layouts.of(type).properties().keySet().equals(Set.copyOf(properties));
   }
 
   Layouts layouts() {

@@ -50,6 +50,7 @@ public final class JsonFormat<T> implements Format<T> {
       byte[] stored, @Nullable Supplier<byte[]> template, boolean newerIsCompatible, int limit) {
     Reading<T> verbatim = readVerbatim(stored);
     if (verbatim != null) {
+      requireFinite(verbatim.value());
       return verbatim;
     }
     JsonNode tree = json.parse(stored);

@@ -109,7 +109,7 @@ final class Layouts {
     }
   }
 
-  private Layout of(JavaType type) {
+  Layout of(JavaType type) {
     return layouts.computeIfAbsent(type, this::findLayout);
   }
 

@@ -14,6 +14,16 @@ public interface Format<T> {
   /** Decodes a value's encoding, and returns that copy if it is the same as the value. */
   default T readBack(T value, byte[] bytes) {
     T copy = decode(bytes);
+    requireSame(value, copy);
+    return copy;
+  }
+
+  /** Refuses a value that holds NaN or infinity. */
+  default void requireFinite(T value) {
+    requireSame(value, value);
+  }
+
+  private void requireSame(T value, T copy) {
     try {
       sameness().require(value, copy);
     } catch (Refusal refusal) {
@@ -21,6 +31,5 @@ public interface Format<T> {
     } catch (RuntimeException | StackOverflowError e) {
       throw Refusal.invalid("could not be compared with what was read back").because(e);
     }
-    return copy;
   }
 }

@@ -29,13 +29,21 @@ public final class Order {
           Set.of().getClass(),
           Set.of(1).getClass(),
           Map.of().getClass(),
-          Map.of().keySet().getClass());
+          Map.of(1, 1).getClass());
+
+  /** A set or a map of ours, which remembers whether its source's order meant anything. */
+  public interface Aware {
+    /** Whether nobody chose its order. */
+    boolean hasArbitraryOrder();
+  }
 
   private Order() {}
 
   /** Whether a set or a map is known to iterate in an order that nobody chose. */
   public static boolean isArbitrary(Object container) {
-    return HASHED.contains(container.getClass()) || container instanceof Unordered;
+    return container instanceof Aware aware
+        ? aware.hasArbitraryOrder()
+        : HASHED.contains(container.getClass());
   }
 
   /** The elements, in order. */

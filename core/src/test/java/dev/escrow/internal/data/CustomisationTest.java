@@ -1,0 +1,146 @@
+package dev.escrow.internal.data;
+
+import static dev.escrow.internal.data.Stores.ALICE;
+import static dev.escrow.internal.data.Stores.accept;
+import static dev.escrow.internal.data.Stores.json;
+import static dev.escrow.internal.data.Stores.limited;
+import static dev.escrow.internal.data.Stores.open;
+import static dev.escrow.internal.data.Stores.reopen;
+import static dev.escrow.internal.data.Stores.schema;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.annotation.JsonBackReference;
+import com.fasterxml.jackson.annotation.JsonManagedReference;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
+import dev.escrow.Codec;
+import dev.escrow.error.IncompatibleDataException;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CustomisationTest {
+  record Visit(Instant lastSeen, int visitCount) {}
+
+  @Test
+  void theGamesNamesAndSerializersApply() {
+    var offsets =
+        new SimpleModule()
+            .addSerializer(
+                new ToStringSerializerBase(Instant.class) {
+                  @Override
+                  public String valueToString(Object value) {
+                    return value.toString().replace("Z", "+00:00");
+                  }
+                });
+    var mapper =
+        new ObjectMapper()
+            .registerModule(offsets)
+            .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+
+    assertThat(json(open(schema(new Visit(Instant.EPOCH, 1), mapper), "{'visit_count':2}")))
+        .isEqualTo("{'last_seen':'1970-01-01T00:00:00+00:00','visit_count':2}");
+  }
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind", defaultImpl = Coin.class)
+  @JsonSubTypes(@JsonSubTypes.Type(value = Coin.class, name = "coin"))
+  sealed interface Loot {}
+
+  record Coin(@JsonProperty("v") int value) implements Loot {}
+
+  record Chest(Map<String, Loot> loot) {}
+
+  @Test
+  void annotationsNameCasesButCannotTurnAnUnknownOneIntoADefault() {
+    var schema = schema(new Chest(Map.of("a", new Coin(1))));
+    assertThat(json(schema.template())).isEqualTo("{'loot':{'a':{'kind':'coin','v':1}}}");
+    assertThatThrownBy(() -> open(schema, "{'loot':{'a':{'kind':'gem','v':1}}}"))
+        .isInstanceOf(IncompatibleDataException.class);
+  }
+
+  static class Guild {
+    @JsonManagedReference public List<Member> members = new ArrayList<>();
+    public JsonNode notes = new ObjectMapper().createObjectNode().put("founded", 5L);
+  }
+
+  static class Member {
+    @JsonBackReference public Guild guild;
+    public int rank;
+  }
+
+  @Test
+  void backReferencesAndTreesAreStored() {
+    var guild = new Guild();
+    guild.members.add(new Member());
+    guild.members.get(0).guild = guild;
+    var schema = schema(guild);
+
+    Guild read = open(schema, "{'members':[{'rank':2}]}").get();
+
+    assertThat(read.members.get(0).guild).isSameAs(read);
+    assertThat(read.notes.get("founded").asLong()).isEqualTo(5);
+  }
+
+  record Score(long points, double rate) {}
+
+  /** Reuses one buffer, and forgets the sign. */
+  private static final class Binary implements Codec<Score> {
+    private final ByteBuffer buffer = ByteBuffer.allocate(16);
+
+    @Override
+    public byte[] encode(Score score) {
+      return buffer.clear().putLong(Math.abs(score.points)).putDouble(score.rate).array();
+    }
+
+    @Override
+    public Score decode(byte[] bytes) {
+      ByteBuffer in = ByteBuffer.wrap(bytes);
+      return new Score(in.getLong(), in.getDouble());
+    }
+  }
+
+  private static Schema<Score> binary(ObjectMapper mapper, Migration... migrations) {
+    return schema(new Score(0, 0), new Binary(), mapper, 16, List.of(), migrations);
+  }
+
+  @Test
+  void aCodecIsHeldToTheSameRules() {
+    Schema<Score> schema = binary(null);
+    Checked<Score> five = accept(schema, new Score(5, 1));
+
+    assertThat(schema.accept(ALICE, five, new Score(5, 1))).isSameAs(five);
+    assertThatThrownBy(() -> accept(schema, new Score(-6, 1)))
+        .hasMessageContaining("points would not");
+    assertThatThrownBy(() -> accept(schema, new Score(6, Double.NaN)))
+        .hasMessageContaining("rate is NaN");
+    assertThatThrownBy(() -> open(schema, "short")).isInstanceOf(IncompatibleDataException.class);
+    assertThat(reopen(schema, five).get()).isEqualTo(new Score(5, 1));
+  }
+
+  @Test
+  void contradictorySettingsAreRefused() {
+    var first = new Migration("first", false, tree -> {});
+    var spaced = new Migration("first (compatible)", false, tree -> {});
+    var score = new Score(0, 0);
+    List<Runnable> contradictions =
+        List.of(
+            () -> binary(new ObjectMapper()),
+            () -> binary(null, first),
+            () -> schema(score, first, first),
+            () -> schema(score, spaced),
+            () -> limited(score, SchemaSettings.MAX_BYTES + 1));
+    for (Runnable contradiction : contradictions) {
+      assertThatThrownBy(contradiction::run).isInstanceOf(IllegalArgumentException.class);
+    }
+  }
+}
