@@ -2,6 +2,8 @@ package dev.escrow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.internal.server.Server;
+import dev.escrow.internal.server.ServerSettings;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Storage;
 import java.util.ArrayList;
@@ -12,7 +14,6 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Settings for a server. All are optional. Not thread-safe. */
-@SuppressWarnings({"UnusedVariable", "DoNotCallSuggester"})
 public final class EscrowBuilder {
   private final Storage storage;
   private String serverName = "server";
@@ -91,6 +92,17 @@ public final class EscrowBuilder {
 
   /** Builds the server. */
   public Escrow build() {
-    throw new UnsupportedOperationException("the protocol is not built yet");
+    return new Server(
+        new ServerSettings(
+            storage,
+            serverName,
+            timings,
+            maxConcurrentRequests,
+            metrics,
+            policy,
+            callbackExecutor,
+            scheduler,
+            random,
+            List.copyOf(transactionListeners)));
   }
 }

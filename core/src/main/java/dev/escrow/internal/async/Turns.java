@@ -1,0 +1,88 @@
+package dev.escrow.internal.async;
+
+import dev.escrow.ProfileId;
+import dev.escrow.error.BusyException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A serial queue: one turn at a time, in the order of joining. */
+public final class Turns {
+  /** The most turns that may wait. */
+  public static final int CAPACITY = 10_000;
+
+  private final Loop loop;
+  private final Runnable onEmpty;
+  private final Set<Turn> line = new LinkedHashSet<>(2);
+
+  public Turns(Loop loop) {
+    this(loop, () -> {});
+  }
+
+  Turns(Loop loop, Runnable onEmpty) {
+    this.loop = loop;
+    this.onEmpty = onEmpty;
+  }
+
+  /** Joins the queue; the turn fails at once if that is full. */
+  public Turn join(@Nullable ProfileId subject) {
+    if (line.size() <= CAPACITY) {
+      return joinEvenIfFull();
+    }
+    Turn refused = new Turn();
+    refused.granted.completeExceptionally(
+        new BusyException(subject, CAPACITY + " operations are already waiting"));
+    return refused;
+  }
+
+  /** Joins the queue, for something that happens once and must not be refused. */
+  public Turn joinEvenIfFull() {
+    Turn turn = new Turn();
+    line.add(turn);
+    if (line.size() == 1) {
+      turn.granted.complete(null);
+    }
+    return turn;
+  }
+
+  /** Fails every turn that is still waiting. */
+  public void evictWaiters(RuntimeException reason) {
+    for (Turn turn : List.copyOf(line)) {
+      if (!turn.granted.isDone()) {
+        turn.leave();
+        turn.granted.completeExceptionally(reason);
+      }
+    }
+  }
+
+  /** A place in the queue. Whoever joins must leave, granted or not. */
+  public final class Turn {
+    private final CompletableFuture<Void> granted = new CompletableFuture<>();
+
+    /** Completes when every earlier turn has left. */
+    public CompletableFuture<Void> granted() {
+      return granted;
+    }
+
+    /** Gives up the place. Harmless when repeated. */
+    public void leave() {
+      if (!line.remove(this)) {
+        return;
+      }
+      if (line.isEmpty()) {
+        onEmpty.run();
+      } else {
+        Turn next = line.iterator().next();
+        loop.execute(next::grantIfWaiting);
+      }
+    }
+
+    private void grantIfWaiting() {
+      if (line.contains(this)) {
+        granted.complete(null);
+      }
+    }
+  }
+}

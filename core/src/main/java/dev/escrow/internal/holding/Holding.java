@@ -1,0 +1,214 @@
+package dev.escrow.internal.holding;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.lock.HeldLock;
+import dev.escrow.internal.payload.Packed;
+import dev.escrow.internal.payload.Packer;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Link;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A locked profile, and what of it is durable. One operation at a time, except that {@link
+ * #abandon} may overtake an unanswered commit.
+ */
+public final class Holding<T> {
+  private final Host host;
+  private final HeldLock lock;
+  private final Packer packer;
+  private final List<String> owners;
+  private @Nullable Link last;
+  private Checked<T> value;
+
+  /** Whether a load would find {@link #value} as it is, with no template or migration needed. */
+  private boolean stored;
+
+  private boolean ownersChanged;
+  private @Nullable Packed prepared;
+
+  Holding(
+      Host host, HeldLock lock, Content settled, Schema<T> schema, @Nullable List<String> owners) {
+    this.host = host;
+    this.lock = lock;
+    this.packer = new Packer(host, lock.acquired(), lock.chunks());
+    this.owners = owners != null ? owners : settled.ownersOrDefault(address());
+    this.ownersChanged = settled.data() != null && !this.owners.equals(settled.owners());
+    this.last = settled.last();
+    this.value = schema.template();
+  }
+
+  void startFrom(Checked<T> opened, Packed packed, List<String> storedMigrations) {
+    value = opened;
+    stored = opened.migrations().equals(storedMigrations);
+    packer.startFrom(packed, stored ? opened : null);
+  }
+
+  public HeldLock lock() {
+    return lock;
+  }
+
+  /** Any thread. */
+  public Address address() {
+    return lock.acquired().address();
+  }
+
+  /** Any thread. */
+  public List<String> owners() {
+    return owners;
+  }
+
+  /** The newest transaction in this profile's history. */
+  public @Nullable Link last() {
+    return last;
+  }
+
+  /** The value that would survive a crash. */
+  public Checked<T> value() {
+    return value;
+  }
+
+  /** Whether the profile has ever been saved. */
+  public boolean hasData() {
+    return stored || lock.acquired().content().data() != null;
+  }
+
+  /** Whether a crash now would lose anything, given the live value. */
+  public boolean wouldLose(Checked<T> live) {
+    return live != value || ownersChanged;
+  }
+
+  /** Whether storage holds the live value itself. */
+  public boolean holds(Checked<T> live) {
+    return stored && !wouldLose(live);
+  }
+
+  /** Writes the value, which also settles the last transaction. */
+  public CompletableFuture<Void> save(Checked<T> live, Sender sender) {
+    return packAsData(live, sender)
+        .thenCompose(data -> write(live, data, null, sender))
+        .thenRun(packer::snapshotIfDue);
+  }
+
+  /** Writes the value with a draft beside it, which counts if the link's attempt wins. */
+  public CompletableFuture<Void> prepare(
+      Checked<T> live, Checked<T> draft, Link link, Sender sender) {
+    return packAsData(live, sender)
+        .thenCompose(
+            data ->
+                packer
+                    .packDraft(draft, sender)
+                    .thenCompose(
+                        packed -> {
+                          prepared = packed;
+                          return write(
+                              live, data, new Content.Pending(link, packed.payload()), sender);
+                        }));
+  }
+
+  /** Takes note that the prepared attempt has won. Nothing needs writing until the next save. */
+  public void committed(Checked<T> draft, Link link) {
+    packer.makeCurrent(draft, requireNonNull(prepared));
+    prepared = null;
+    value = draft;
+    last = link;
+    reportWritten();
+  }
+
+  /** Starts a snapshot in the background, if one is due and more writes will follow. */
+  public void snapshotIfDue() {
+    if (!lock.claim().ended().isDone()) {
+      packer.snapshotIfDue();
+    }
+  }
+
+  /**
+   * Commits a draft with one plain write, as {@link HeldLock#commit}.
+   *
+   * @param sender for the snapshot that the write may need first
+   * @param insistent for the write
+   */
+  public CompletableFuture<Void> commitAlone(
+      Checked<T> draft, boolean unlock, Sender sender, Sender insistent) {
+    return (unlock ? packer.packLast(draft, sender) : packer.packData(draft, sender))
+        .thenCompose(
+            data -> {
+              Content content = content(draft, data, null);
+              return lock.commit(content, unlock, insistent)
+                  .thenAccept(
+                      size -> {
+                        packer.makeCurrent(draft, data);
+                        wrote(draft, content, size);
+                      });
+            });
+  }
+
+  /** Writes the value and frees the lock, with an insistent sender. */
+  public CompletableFuture<Void> release(Checked<T> live, Sender sender) {
+    return packer
+        .packLast(live, sender)
+        .exceptionallyCompose(
+            failure -> abandon(sender).thenCompose(freed -> failedFuture(failure)))
+        .thenCompose(data -> lock.unlock(content(live, data, null), sender))
+        .thenRun(() -> nowDurable(live));
+  }
+
+  /** As {@link #release}, of the value that is already durable. */
+  public CompletableFuture<Void> release(Sender sender) {
+    return release(value, sender);
+  }
+
+  /** As {@link HeldLock#abandon}. */
+  public CompletableFuture<Void> abandon(Sender sender) {
+    return lock.abandon(sender);
+  }
+
+  /** Deletes any snapshot that was still on its way when the lock ended. */
+  public void sweepWhenIdle() {
+    if (!packer.idle().isDone()) {
+      host.inFlight().track(packer.idle().thenCompose(idle -> lock.sweep()));
+    }
+  }
+
+  private CompletableFuture<Packed> packAsData(Checked<T> live, Sender sender) {
+    return packer.packData(live, sender).thenApply(packed -> packer.makeCurrent(live, packed));
+  }
+
+  private CompletableFuture<Void> write(
+      Checked<T> live, Packed data, Content.@Nullable Pending pending, Sender sender) {
+    Content content = content(live, data, pending);
+    return lock.write(content, sender).thenAccept(size -> wrote(live, content, size));
+  }
+
+  private Content content(Checked<T> live, Packed data, Content.@Nullable Pending pending) {
+    return new Content(
+        owners, live.migrations(), data.payload(), last, pending, packer.wearOf(data));
+  }
+
+  private void wrote(Checked<T> live, Content content, int size) {
+    packer.wrote(content, size);
+    if (!holds(live)) {
+      reportWritten();
+    }
+    nowDurable(live);
+  }
+
+  private void nowDurable(Checked<T> live) {
+    value = live;
+    stored = true;
+    ownersChanged = false;
+  }
+
+  private void reportWritten() {
+    int size = packer.currentSize();
+    host.meter().report(metrics -> metrics.profileWritten(address().id().store(), size));
+  }
+}

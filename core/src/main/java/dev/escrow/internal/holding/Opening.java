@@ -1,0 +1,146 @@
+package dev.escrow.internal.holding;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.Timings;
+import dev.escrow.error.InvalidDataException;
+import dev.escrow.error.StorageFailedException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.lock.HeldLock;
+import dev.escrow.internal.payload.Unpacker;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.Payload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns a fresh lock into a {@link Holding}: recovers, unpacks, migrates or imports. */
+public final class Opening<T> {
+  private static final Logger LOG = LoggerFactory.getLogger(Opening.class);
+
+  private final Host host;
+  private final HeldLock lock;
+  private final Source<T> source;
+  private final Timings timings;
+  private final Address address;
+  private final Sender sender;
+
+  public Opening(Host host, HeldLock lock, Source<T> source, Timings timings) {
+    this.host = host;
+    this.lock = lock;
+    this.source = source;
+    this.timings = timings;
+    this.address = lock.acquired().address();
+    this.sender = host.sender(address.id(), timings);
+  }
+
+  /**
+   * Opens the profile. On failure the lock is given back, with the stored data as it was.
+   *
+   * @param owners replaces the stored owners, if not null
+   */
+  public CompletableFuture<Holding<T>> open(@Nullable List<String> owners) {
+    return recover(lock.acquired().content())
+        .thenCompose(
+            content -> {
+              Holding<T> holding = new Holding<>(host, lock, content, source.schema(), owners);
+              CompletableFuture<Void> filled =
+                  content.data() == null
+                      ? importFirst(holding)
+                      : read(holding, content.data(), content.migrations());
+              return filled.thenApply(ready -> holding);
+            })
+        .exceptionallyCompose(this::giveBack);
+  }
+
+  /**
+   * Writes a ruling, rather than read the record: a commit may be on its way, and must find its
+   * attempt ruled out.
+   */
+  private CompletableFuture<Content> recover(Content content) {
+    Content.Pending pending = content.pending();
+    if (pending == null) {
+      return completedFuture(content);
+    }
+    Instant now = host.loop().scheduler().now();
+    return sender
+        .send(Call.decide(Journal.ruleOut(pending.link(), host.dice().epoch(), now)))
+        .thenApply(
+            item -> {
+              Journal journal = Journal.parse(item, address.id());
+              boolean won = journal.wonBy(pending.link().attempt());
+              LOG.debug(
+                  "{}: recovered a transaction as {}", address, won ? "committed" : "aborted");
+              return content.settledBy(journal);
+            });
+  }
+
+  private CompletableFuture<Void> read(Holding<T> holding, Payload data, List<String> migrations) {
+    return new Unpacker(host, address, sender)
+        .unpack(data, lock.takeListedChunks())
+        .thenCompose(
+            found -> {
+              Unpacker.Unpacked stored = found.orElseThrow(lock::lose);
+              lock.chunks().inherit(stored.chunks());
+              return game(() -> source.schema().open(address.id(), stored.bytes(), migrations))
+                  .thenAccept(value -> holding.startFrom(value, stored.packed(), migrations));
+            });
+  }
+
+  /** An import is saved before anyone sees it, so the game may then drop its old copy. */
+  private CompletableFuture<Void> importFirst(Holding<T> holding) {
+    if (source.firstLoad() == null) {
+      return Futures.done();
+    }
+    Duration limit = Collections.max(List.of(timings.waitLimit(), timings.requestTimeout()));
+    CompletableFuture<Optional<T>> started =
+        host.loop().adopt(source.firstLoad().apply(address.id().key()));
+    return host.loop()
+        .within(
+            limit, started, () -> new TimeoutException("no answer in " + limit.toMillis() + " ms"))
+        .exceptionally(
+            failure -> {
+              Throwable cause = Futures.cause(failure);
+              throw new InvalidDataException(
+                  address.id(), "the first-load hook failed: " + cause.getClass().getName(), cause);
+            })
+        .thenCompose(
+            imported ->
+                imported.isEmpty()
+                    ? Futures.done()
+                    : game(() ->
+                            source.schema().accept(address.id(), holding.value(), imported.get()))
+                        .thenCompose(value -> holding.save(value, sender)));
+  }
+
+  /** Migrations and validators are the game's code. */
+  private CompletableFuture<Checked<T>> game(Supplier<Checked<T>> task) {
+    return host.loop().work(() -> host.callbacks().runFunction(task));
+  }
+
+  /** Waits for the unlock while storage answers, so that a mended server can load at once. */
+  private CompletableFuture<Holding<T>> giveBack(Throwable failure) {
+    CompletableFuture<Holding<T>> failed = new CompletableFuture<>();
+    Runnable report = () -> failed.completeExceptionally(Futures.cause(failure));
+    lock.abandon(sender.insisting(overdue -> report.run()))
+        .whenComplete((unlocked, ignored) -> report.run());
+    if (Futures.cause(failure) instanceof StorageFailedException) {
+      report.run();
+    }
+    return failed;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.escrow.internal.holding;
+
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.record.Head;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one kind of profile's values come from. Immutable.
+ *
+ * @param firstLoad starts the import of a profile that has no data; it must not block
+ */
+public record Source<T>(
+    Schema<T> schema, @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad) {
+  /** Refuses a head that this server could not open, so that nobody is disturbed for it. */
+  public void inspect(Head head) {
+    if (head.content().data() != null) {
+      schema.checkMigrations(head.address().id(), head.content().migrations());
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.escrow.internal.io;
+
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Proposal;
+import dev.escrow.storage.Storage;
+import dev.escrow.storage.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A storage call that is safe to send any number of times. Immutable.
+ *
+ * @param action the name of the storage method
+ */
+public record Call<R>(
+    String action, Priority priority, Function<Storage, CompletableFuture<R>> start) {
+  /** How a call waits for one of the gate's slots. */
+  public enum Priority {
+    /** In order. */
+    NORMAL,
+    /** Before normal calls: it finishes work that others wait for. */
+    FIRST,
+    /** Not at all. Only presence uses this, for a handful of calls at a time. */
+    DIRECT
+  }
+
+  public static Call<Optional<Item>> read(Key key) {
+    return new Call<>("read", Priority.NORMAL, storage -> storage.read(key));
+  }
+
+  public static Call<List<Item>> list(String partition, String sortPrefix) {
+    return new Call<>("list", Priority.NORMAL, storage -> storage.list(partition, sortPrefix));
+  }
+
+  public static Call<Boolean> write(Item item, Condition condition) {
+    return new Call<>("write", Priority.NORMAL, storage -> storage.write(item, condition));
+  }
+
+  public static Call<Boolean> delete(Key key, Version version) {
+    return new Call<>("delete", Priority.NORMAL, storage -> storage.delete(key, version));
+  }
+
+  public static Call<Boolean> delete(Item item) {
+    return delete(item.key(), item.version());
+  }
+
+  public static Call<Item> decide(Proposal proposal) {
+    return new Call<>("decide", Priority.FIRST, storage -> storage.decide(proposal));
+  }
+
+  public static Call<Storage.Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor) {
+    return new Call<>(
+        "scan", Priority.NORMAL, storage -> storage.scan(partitionPrefix, sortPrefix, cursor));
+  }
+
+  public static Call<Void> verify() {
+    return new Call<>("verify", Priority.NORMAL, Storage::verify);
+  }
+
+  /** The same call, waiting differently. */
+  public Call<R> at(Priority other) {
+    return new Call<>(action, other, start);
+  }
+}

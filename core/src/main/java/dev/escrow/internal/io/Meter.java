@@ -1,0 +1,65 @@
+package dev.escrow.internal.io;
+
+import dev.escrow.Metrics;
+import dev.escrow.internal.async.Loop;
+import dev.escrow.storage.StorageException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Passes measurements to the game's listener, and remembers whether storage has been failing. */
+public final class Meter {
+  private static final Logger LOG = LoggerFactory.getLogger(Meter.class);
+  private static final int WINDOW = 8;
+
+  /** A game that pauses may make no call that could clear a failure, so failures also age out. */
+  private static final Duration MEMORY = Duration.ofSeconds(10);
+
+  private record Trouble(String problem, long at) {}
+
+  private final Loop loop;
+  private final Metrics metrics;
+  private int recentFailures;
+  private long outages;
+  private volatile @Nullable Trouble trouble;
+
+  Meter(Loop loop, Metrics metrics) {
+    this.loop = loop;
+    this.metrics = metrics;
+  }
+
+  /** Reports a measurement. Any thread. */
+  public void report(Consumer<Metrics> measurement) {
+    try {
+      measurement.accept(metrics);
+    } catch (Throwable failure) {
+      LOG.error("The metrics listener threw", failure);
+    }
+  }
+
+  /** The latest failure, if most recent calls failed. Any thread. */
+  public Optional<String> storageProblem() {
+    return Optional.ofNullable(trouble)
+        .filter(latest -> loop.since(latest.at).compareTo(MEMORY) < 0)
+        .map(Trouble::problem);
+  }
+
+  /** A count that rises for as long as most calls fail. */
+  public long outages() {
+    return outages;
+  }
+
+  void storageCalled(String action, Duration latency, @Nullable StorageException failure) {
+    recentFailures = (recentFailures << 1 | (failure == null ? 0 : 1)) & ((1 << WINDOW) - 1);
+    if (Integer.bitCount(recentFailures) <= WINDOW / 2) {
+      trouble = null;
+    } else if (failure != null) {
+      outages++;
+      trouble = new Trouble(action + " failed: " + failure.getMessage(), loop.now());
+    }
+    report(metrics -> metrics.storageCalled(action, latency, failure == null));
+  }
+}

@@ -1,0 +1,178 @@
+package dev.escrow.internal.lock;
+
+import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.error.ProfileLockedException;
+import dev.escrow.error.StorageFailedException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Listing;
+import dev.escrow.internal.record.Lock;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One effort to take a lock: look, wait if need be, and write. {@link Contention} judges. */
+final class Acquisition {
+  private static final Logger LOG = LoggerFactory.getLogger(Acquisition.class);
+
+  private final Locks locks;
+  private final Host host;
+  private final LockRequest request;
+  private final Claim claim;
+  private final Address address;
+  private final Sender sender;
+  private final Sender insistent;
+  private final Contention contention;
+  private final long startedAt;
+  private final CompletableFuture<HeldLock> result = new CompletableFuture<>();
+  private List<Item> chunks = List.of();
+
+  Acquisition(Locks locks, Host host, LockRequest request, Claim claim) {
+    this.locks = locks;
+    this.host = host;
+    this.request = request;
+    this.claim = claim;
+    this.address = request.address();
+    this.sender = host.sender(address.id(), request.timings());
+    this.insistent = sender.insisting(result::completeExceptionally);
+    this.contention = new Contention(locks, host, request, claim.lock());
+    this.startedAt = host.loop().now();
+  }
+
+  CompletableFuture<HeldLock> start() {
+    result.whenComplete((held, failure) -> contention.withdraw(failure != null));
+    step(locks.heartbeat().ensureStarted(), present -> look(true));
+    return result;
+  }
+
+  /** Runs the next step, unless something failed or the caller has left. No write is in doubt. */
+  private <R> void step(CompletableFuture<R> previous, Consumer<R> next) {
+    previous
+        .thenAccept(
+            value -> {
+              if (result.isDone()) {
+                throw new CancellationException();
+              }
+              next.accept(value);
+            })
+        .exceptionally(this::giveUp);
+  }
+
+  private @Nullable Void giveUp(Throwable failure) {
+    Throwable cause = Futures.cause(failure);
+    boolean nameless =
+        cause instanceof StorageFailedException storage && storage.profile().isEmpty();
+    // Presence is shared, so its failures name no profile. An unanswered lock is just a failure.
+    result.completeExceptionally(
+        nameless || cause instanceof OutcomeUnknownException
+            ? new StorageFailedException(
+                address.id(), "no lock: " + cause.getMessage(), cause.getCause())
+            : cause);
+    claim.ended().complete(null);
+    return null;
+  }
+
+  /** The first look brings the chunks along, so that a free profile loads in two round trips. */
+  private void look(boolean withChunks) {
+    long askedAt = host.loop().now();
+    step(
+        sender.send(Call.list(address.partition(), withChunks ? "" : Address.HEAD)),
+        items -> consider(Listing.parse(address, items), withChunks, askedAt));
+  }
+
+  private void consider(Listing listing, boolean withChunks, long askedAt) {
+    if (withChunks) {
+      chunks = listing.chunks();
+    }
+    Head head = listing.head();
+    if (head == null) {
+      take(Head.created(address, host.dice().epoch(), claim.lock()), Condition.ABSENT, false);
+      return;
+    }
+    if (head.erasing()) {
+      throw new ProfileLockedException(address.id(), "an operator", "it is being erased");
+    }
+    request.inspect().accept(head);
+    step(
+        contention.mayTake(head, listing.waiters(), askedAt),
+        free -> {
+          if (!free) {
+            step(contention.waitFor(head, listing.waiters()), waited -> look(false));
+          } else if (!withChunks && mayHaveNewChunks(head)) {
+            look(true);
+          } else {
+            take(
+                head.takenBy(claim.lock()), Condition.exactly(head.version()), head.lock() != null);
+          }
+        });
+  }
+
+  /** Only a listing from before the lock can tell which chunks are garbage. */
+  private static boolean mayHaveNewChunks(Head head) {
+    return head.lock() != null
+        || head.content().payloads().stream().anyMatch(payload -> payload.snapshot() != null);
+  }
+
+  /** From here until the answer is known nothing may stop, or the lock would be orphaned. */
+  private void take(Head mine, Condition unchanged, boolean forced) {
+    insistent
+        .sendDecisive(Call.write(mine.toItem(), unchanged))
+        .thenAccept(
+            written -> {
+              if (written) {
+                hold(mine, forced);
+              } else {
+                learnWhoWon(mine, forced);
+              }
+            })
+        .exceptionally(this::giveUp);
+  }
+
+  /** A write can be rejected by its own earlier try. If not, it can no longer land. */
+  private void learnWhoWon(Head mine, boolean forced) {
+    long askedAt = host.loop().now();
+    insistent
+        .send(Call.list(address.partition(), Address.HEAD))
+        .thenAccept(
+            items -> {
+              Listing listing = Listing.parse(address, items);
+              Head stored = listing.head();
+              if (stored != null && stored.lock() != null && isMine(stored.lock())) {
+                hold(stored, forced && stored.version().equals(mine.version()));
+              } else {
+                step(Futures.done(), lost -> consider(listing, false, askedAt));
+              }
+            })
+        .exceptionally(this::giveUp);
+  }
+
+  private boolean isMine(Lock lock) {
+    return lock.id().equals(claim.lock().id());
+  }
+
+  private void hold(Head head, boolean forced) {
+    locks.heads().forget(address);
+    String store = address.id().store();
+    Duration waited = host.loop().since(startedAt);
+    host.meter().report(metrics -> metrics.lockAcquired(store, waited));
+    if (forced) {
+      LOG.info("{}: took the lock from a holder that had stopped", address);
+      host.meter().report(metrics -> metrics.lockTakenOver(store));
+    }
+    HeldLock held = new HeldLock(host, claim, head, chunks);
+    if (!result.complete(held)) {
+      held.abandon(sender.insisting(overdue -> {}));
+    }
+  }
+}

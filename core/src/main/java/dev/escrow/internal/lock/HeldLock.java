@@ -1,0 +1,236 @@
+package dev.escrow.internal.lock;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.ProfileId;
+import dev.escrow.error.LockLostException;
+import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.error.StorageFailedException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.payload.Chunks;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The right to write one head, for one epoch.
+ *
+ * <p>Invariant: every write has a fresh sequence and applies only over a lower or equal one of this
+ * epoch. So a resend is harmless, and an acknowledged write shuts out every earlier one. Callers
+ * write one head at a time, except that {@link #abandon} may overtake an unanswered write.
+ */
+public final class HeldLock {
+  private final Host host;
+  private final Claim claim;
+  private final Head acquired;
+  private final Chunks chunks;
+  private final CompletableFuture<LockLostException> lost = new CompletableFuture<>();
+  private List<Item> listed;
+  private Head lastSent;
+  private long acknowledged;
+
+  HeldLock(Host host, Claim claim, Head acquired, List<Item> listed) {
+    this.host = host;
+    this.claim = claim;
+    this.acquired = acquired;
+    this.listed = listed;
+    this.lastSent = acquired;
+    this.acknowledged = acquired.version().sequence();
+    this.chunks = new Chunks(host, acquired);
+    chunks.inherit(listed);
+    chunks.collect(acquired.content());
+  }
+
+  public Claim claim() {
+    return claim;
+  }
+
+  /** The head as the acquisition wrote it. */
+  public Head acquired() {
+    return acquired;
+  }
+
+  public Chunks chunks() {
+    return chunks;
+  }
+
+  /**
+   * The chunks that were listed before the acquisition. They are handed over once, and not kept.
+   */
+  public List<Item> takeListedChunks() {
+    List<Item> taken = listed;
+    listed = List.of();
+    return taken;
+  }
+
+  /** Completes if someone is found to have taken the lock. */
+  public CompletableFuture<LockLostException> lost() {
+    return lost;
+  }
+
+  /** Writes a head that may safely land later, or never. Returns its size. */
+  public CompletableFuture<Integer> write(Content content, Sender sender) {
+    if (isOver()) {
+      return failedFuture(lockLost());
+    }
+    Item head = advance(content, false);
+    return sender
+        .send(call(head))
+        .thenApply(
+            written -> {
+              if (!written) {
+                throw lose();
+              }
+              acknowledge(head.version(), content);
+              return head.size();
+            });
+  }
+
+  /**
+   * Writes a head that is itself a commit, with an insistent sender. It fails with an {@link
+   * OutcomeUnknownException} unless the failure proves that the write never applies.
+   */
+  public CompletableFuture<Integer> commit(Content content, boolean unlock, Sender sender) {
+    if (isOver()) {
+      return failedFuture(lockLost());
+    }
+    Head before = lastSent;
+    Item head = advance(content, unlock);
+    return sender
+        .sendDecisive(call(head))
+        .whenComplete(
+            (written, failure) -> {
+              if (failure != null && Futures.cause(failure) instanceof StorageFailedException) {
+                // Its caller is told that nothing changed, so no later unlock may resend it.
+                lastSent = before.next(before.content(), false);
+              } else if (failure != null && unlock) {
+                claim.ended().complete(null);
+              }
+            })
+        .thenCompose(written -> conclude(written, head.version(), content, unlock, sender))
+        .thenApply(landed -> head.size());
+  }
+
+  /** Writes the last head and frees the lock, with an insistent sender. */
+  public CompletableFuture<Void> unlock(Content content, Sender sender) {
+    if (isOver()) {
+      return lost.isDone() ? failedFuture(lockLost()) : claim.ended().copy();
+    }
+    Item head = advance(content, true);
+    return sender
+        .send(call(head))
+        .thenCompose(written -> conclude(written, head.version(), content, true, sender))
+        .whenComplete((landed, failure) -> claim.ended().complete(null));
+  }
+
+  /**
+   * Frees the lock by resending the last head without it. That is right whatever became of the
+   * transaction that the head is part of.
+   */
+  public CompletableFuture<Void> abandon(Sender sender) {
+    return unlock(lastSent.content(), sender);
+  }
+
+  private boolean isOver() {
+    return lost.isDone() || lastSent.lock() == null;
+  }
+
+  private Item advance(Content content, boolean unlock) {
+    lastSent = lastSent.next(content, unlock);
+    return lastSent.toItem();
+  }
+
+  /** The lower bound keeps this holder out of a head that was erased and then recreated late. */
+  private Call<Boolean> call(Item head) {
+    Version version = head.version();
+    return Call.write(
+        head, new Condition.Between(version.epoch(), acknowledged, version.sequence()));
+  }
+
+  private void acknowledge(Version version, Content content) {
+    acknowledged = Math.max(acknowledged, version.sequence());
+    if (version.equals(lastSent.version())) {
+      chunks.collect(content);
+    }
+  }
+
+  /** A rejection may come from a resend of a write that landed. Only the head can tell. */
+  private CompletableFuture<Void> conclude(
+      boolean written, Version version, Content content, boolean unlock, Sender sender) {
+    CompletableFuture<Head.Fate> fate =
+        written
+            ? completedFuture(Head.Fate.LANDED)
+            : readHead(sender)
+                .thenApply(head -> head.map(it -> it.fateOf(version)).orElse(Head.Fate.UNKNOWN))
+                .exceptionally(unreadable -> Head.Fate.UNKNOWN);
+    return fate.thenAccept(
+        known -> {
+          switch (known) {
+            case LANDED -> {
+              acknowledge(version, content);
+              if (unlock) {
+                chunks.collectAll(content);
+                claim.ended().complete(null);
+              }
+            }
+            case LANDED_THEN_FORCED -> lose();
+            case FORCED -> throw lose();
+            case UNKNOWN -> {
+              lose();
+              throw new OutcomeUnknownException(
+                  id(),
+                  "the lock was taken, and the head no longer shows if the last write applied");
+            }
+          }
+        });
+  }
+
+  /** Ends the claim after someone else is seen to have changed the head. */
+  public LockLostException lose() {
+    LockLostException loss = lockLost();
+    if (lost.complete(loss)) {
+      host.inFlight().track(sweep());
+      claim.ended().complete(null);
+    }
+    return loss;
+  }
+
+  /** Deletes the chunks that the successor did not take over, such as those of an erased player. */
+  public CompletableFuture<Void> sweep() {
+    if (chunks.isEmpty()) {
+      return Futures.done();
+    }
+    return readHead(host.sender(id()))
+        .thenAccept(
+            head -> {
+              if (head.isEmpty() || head.get().version().epoch() != acquired.version().epoch()) {
+                chunks.collectAll(head.map(Head::content).orElse(Content.EMPTY));
+              }
+            });
+  }
+
+  private CompletableFuture<Optional<Head>> readHead(Sender sender) {
+    Address address = acquired.address();
+    return sender
+        .send(Call.read(address.headKey()))
+        .thenApply(item -> item.map(stored -> Head.parse(address, stored)));
+  }
+
+  private LockLostException lockLost() {
+    return new LockLostException(id(), "another server or an operator has taken its lock");
+  }
+
+  private ProfileId id() {
+    return acquired.address().id();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.escrow.internal.payload;
+
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdDictContentType;
+import com.github.luben.zstd.ZstdException;
+import dev.escrow.ProfileId;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.data.SchemaSettings;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Zstd frames with a checksum, optionally against a raw dictionary. Workers only. */
+final class Compression {
+  private static final int LEVEL = 1;
+  private static final int SMALLEST_LOG = 10;
+
+  private Compression() {}
+
+  static byte[] compress(byte[] bytes, byte @Nullable [] dictionary) {
+    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+      zstd.setLevel(LEVEL).setChecksum(true);
+      if (dictionary != null) {
+        // The window must reach the dictionary's start, and the table must remember all of it.
+        zstd.setWindowLog(log2(dictionary.length + bytes.length))
+            .setHashLog(log2(dictionary.length) - 1)
+            .loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
+      }
+      return zstd.compress(bytes);
+    }
+  }
+
+  /** Never allocates more than a profile may hold, whatever the frame claims. */
+  static byte[] decompress(ProfileId profile, byte[] frame, byte @Nullable [] dictionary) {
+    long size = frame.length == 0 ? -1 : Zstd.getFrameContentSize(frame);
+    if (size < 0 || size > SchemaSettings.MAX_BYTES) {
+      throw new CorruptDataException(profile, "the stored data has a damaged header");
+    }
+    // Bit 2 of the frame header says that a checksum follows. Without one, damage would pass.
+    if ((frame[4] & 4) == 0 || ByteBuffer.wrap(frame).getInt() != 0x28B52FFD) {
+      throw new CorruptDataException(profile, "the stored data has no checksum");
+    }
+    try (ZstdDecompressCtx zstd = new ZstdDecompressCtx()) {
+      if (dictionary != null) {
+        zstd.loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
+      }
+      return zstd.decompress(frame, (int) size);
+    } catch (ZstdException damage) {
+      throw new CorruptDataException(
+          profile, "the stored data is damaged: " + damage.getMessage(), damage);
+    }
+  }
+
+  private static int log2(int size) {
+    return Math.max(SMALLEST_LOG, Integer.SIZE - Integer.numberOfLeadingZeros(size));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.escrow.internal.payload;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.record.Wear;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns one holder's values into payloads, and replaces their snapshot when that pays. Loop only,
+ * and one operation at a time.
+ *
+ * <p>Invariant: a payload's snapshot is fully stored before the payload is handed out, and the base
+ * for later deltas is always a snapshot that the latest head names or that is still reserved.
+ */
+public final class Packer {
+  private static final Logger LOG = LoggerFactory.getLogger(Packer.class);
+
+  /** A value with its payload. */
+  private record Entry(Checked<?> value, Packed packed) {}
+
+  private final Host host;
+  private final Address address;
+  private final Chunks chunks;
+
+  /** The profile's data as last packed, whose snapshot is the base. */
+  private @Nullable Entry current;
+
+  private @Nullable Snapshot base;
+  private @Nullable CompletableFuture<Entry> upcoming;
+  private Wear wear;
+  private int headSize;
+  private int deltaSize;
+
+  /** For the holder of this head. */
+  public Packer(Host host, Head acquired, Chunks chunks) {
+    this.host = host;
+    this.address = acquired.address();
+    this.chunks = chunks;
+    this.wear = acquired.content().wear();
+    wrote(acquired.content(), acquired.toItem().size());
+  }
+
+  /** Starts from stored data; {@code value} is null if it no longer encodes to those bytes. */
+  public void startFrom(Packed stored, @Nullable Checked<?> value) {
+    base = stored.base();
+    current = value == null ? null : new Entry(value, stored);
+  }
+
+  /**
+   * Packs the value that the next head holds as its data, against a newer snapshot if one is ready.
+   * It is not the base of later deltas until {@link #makeCurrent}.
+   */
+  public CompletableFuture<Packed> packData(Checked<?> value, Sender sender) {
+    adoptUpcoming();
+    Entry known = current;
+    return known != null && known.value == value
+        ? completedFuture(known.packed)
+        : packDraft(value, sender);
+  }
+
+  /** Packs a value against the current data's snapshot, or as a new one if it is too different. */
+  public CompletableFuture<Packed> packDraft(Checked<?> value, Sender sender) {
+    Snapshot against = base;
+    return host.loop()
+        .work(() -> Packed.against(against, value.bytes()))
+        .thenCompose(
+            packed -> packed.fitsInHead() ? completedFuture(packed) : snapshotNow(value, sender));
+  }
+
+  /**
+   * As {@link #packData}, for a head that unlocks. No later write could adopt a snapshot, so one
+   * that is due is taken now.
+   */
+  public CompletableFuture<Packed> packLast(Checked<?> value, Sender sender) {
+    return idle()
+        .thenCompose(ready -> packData(value, sender))
+        .thenCompose(
+            packed -> isDue(packed) ? snapshotNow(value, sender) : completedFuture(packed));
+  }
+
+  /** Makes a packed value the profile's data. The latest head must name it, or the next will. */
+  public Packed makeCurrent(Checked<?> value, Packed packed) {
+    wear = wearOf(packed);
+    base = packed.base();
+    current = new Entry(value, packed);
+    return packed;
+  }
+
+  /** The wear to store with a head whose data is this. */
+  public Wear wearOf(Packed data) {
+    return data.base() == base ? wear : Wear.NONE;
+  }
+
+  /** The encoded size of the profile's data. */
+  public int currentSize() {
+    return requireNonNull(current).packed.size();
+  }
+
+  /** Counts a head write. */
+  public void wrote(Content content, int size) {
+    headSize = size;
+    deltaSize = content.payloads().stream().mapToInt(Payload::deltaSize).sum();
+    wear = wear.plus(SnapshotPolicy.excess(headSize, deltaSize));
+  }
+
+  /** Starts storing a snapshot of the data in the background if one is due, for a later write. */
+  public void snapshotIfDue() {
+    Entry data = current;
+    if (upcoming == null && data != null && isDue(data.packed)) {
+      upcoming = host.inFlight().track(snapshot(data.value, host.sender(address.id())));
+    }
+  }
+
+  /** Completes when no snapshot is being stored in the background. */
+  public CompletableFuture<Void> idle() {
+    return upcoming == null ? Futures.done() : Futures.ended(upcoming);
+  }
+
+  private boolean isDue(Packed data) {
+    return SnapshotPolicy.isDue(data, wear, headSize, deltaSize);
+  }
+
+  private void adoptUpcoming() {
+    CompletableFuture<Entry> started = upcoming;
+    if (started == null || !started.isDone()) {
+      return;
+    }
+    upcoming = null;
+    started.whenComplete(
+        (fresh, failure) -> {
+          if (failure == null) {
+            makeCurrent(fresh.value, taken(fresh.packed));
+          } else {
+            LOG.warn("{}: a snapshot failed, and will be tried again", address, failure);
+          }
+        });
+  }
+
+  private CompletableFuture<Packed> snapshotNow(Checked<?> value, Sender sender) {
+    return snapshot(value, sender).thenApply(fresh -> taken(fresh.packed));
+  }
+
+  private CompletableFuture<Entry> snapshot(Checked<?> value, Sender sender) {
+    return host.loop()
+        .work(
+            () -> {
+              byte[] bytes = value.bytes();
+              return List.of(bytes, Compression.compress(bytes, null));
+            })
+        .thenCompose(both -> chunks.upload(both.get(0), both.get(1), sender))
+        .thenApply(stored -> new Entry(value, stored.with(null, stored.bytes().length)));
+  }
+
+  /** From here on the next acknowledged head either names the snapshot or frees it. */
+  private Packed taken(Packed packed) {
+    chunks.unreserve(requireNonNull(packed.base()));
+    return packed;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.escrow.internal.payload;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Chunk;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.text.Texts;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Turns a head's payload back into bytes, fetching the chunks that a listing missed. Loop only. */
+public final class Unpacker {
+  /** A payload's bytes, with what later deltas need, and the chunks that they came from. */
+  public static final class Unpacked {
+    private final byte[] bytes;
+    private final Packed packed;
+    private final List<Item> chunks;
+
+    private Unpacked(byte[] bytes, Packed packed, List<Item> chunks) {
+      this.bytes = bytes;
+      this.packed = packed;
+      this.chunks = chunks;
+    }
+
+    public byte[] bytes() {
+      return bytes;
+    }
+
+    public Packed packed() {
+      return packed;
+    }
+
+    public List<Item> chunks() {
+      return chunks;
+    }
+  }
+
+  private final Host host;
+  private final Address address;
+  private final Sender sender;
+
+  public Unpacker(Host host, Address address, Sender sender) {
+    this.host = host;
+    this.address = address;
+    this.sender = sender;
+  }
+
+  /**
+   * Returns the payload's bytes, or empty if the head has moved on and its snapshot is gone. Fails
+   * with a {@link CorruptDataException} if the head still names what is missing or damaged.
+   */
+  public CompletableFuture<Optional<Unpacked>> unpack(Payload payload, List<Item> listed) {
+    String snapshot = payload.snapshot();
+    Map<Key, Item> found = new HashMap<>();
+    listed.forEach(chunk -> found.put(chunk.key(), chunk));
+    List<Key> keys =
+        IntStream.range(0, payload.chunks())
+            .mapToObj(index -> Chunk.key(address, requireNonNull(snapshot), index))
+            .toList();
+    List<Key> unlisted = keys.stream().filter(key -> !found.containsKey(key)).toList();
+    return Futures.forAll(
+            unlisted,
+            key ->
+                sender
+                    .send(Call.read(key))
+                    .thenAccept(chunk -> chunk.ifPresent(item -> found.put(key, item))))
+        .thenCompose(
+            fetched -> {
+              if (!found.keySet().containsAll(keys)) {
+                return explainMissing(requireNonNull(snapshot));
+              }
+              List<Item> chunks = keys.stream().map(found::get).toList();
+              return host.loop().work(() -> Optional.of(decompress(payload, chunks)));
+            });
+  }
+
+  /** No chunk is deleted while a head names it, and no head names a snapshot a second time. */
+  private CompletableFuture<Optional<Unpacked>> explainMissing(String snapshot) {
+    return sender
+        .send(Call.read(address.headKey()))
+        .thenApply(
+            head -> {
+              if (head.isPresent() && Head.parse(address, head.get()).content().names(snapshot)) {
+                throw new CorruptDataException(
+                    address.id(), "a chunk of snapshot " + Texts.quote(snapshot) + " is missing");
+              }
+              return Optional.empty();
+            });
+  }
+
+  private Unpacked decompress(Payload payload, List<Item> chunks) {
+    Snapshot base = null;
+    if (payload.snapshot() != null) {
+      ByteArrayOutputStream frame = new ByteArrayOutputStream();
+      chunks.forEach(chunk -> frame.writeBytes(Chunk.bytes(address, chunk)));
+      byte[] bytes = Compression.decompress(address.id(), frame.toByteArray(), null);
+      base = new Snapshot(payload.snapshot(), chunks.size(), frame.size(), bytes);
+    }
+    byte[] dictionary = base == null ? null : base.bytes();
+    byte[] bytes =
+        payload.delta() == null
+            ? requireNonNull(dictionary)
+            : Compression.decompress(address.id(), payload.delta().array(), dictionary);
+    return new Unpacked(bytes, new Packed(payload, base, bytes.length), chunks);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.escrow.internal.record;
+
+import dev.escrow.storage.Value;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the ledger keeps of a committed transaction.
+ *
+ * @param id null once erased
+ */
+public record Entry(
+    @Nullable String id, Instant time, @Nullable String memo, List<Member> members) {
+  /**
+   * One participant.
+   *
+   * @param address null once erased
+   * @param named false for an inbox that only the body's mail brought in
+   * @param previous the transaction before this one in that participant's history
+   */
+  public record Member(
+      @Nullable Address address, boolean named, List<String> owners, @Nullable Link previous) {
+    private static Member read(FieldReader fields) {
+      return new Member(
+          fields.has("key") ? Address.read(fields, "key") : null,
+          !fields.has("mailed"),
+          fields.texts("owners"),
+          Link.readOrNull(fields, "previous"));
+    }
+
+    private Value toValue() {
+      return new FieldWriter()
+          .text("key", address == null ? null : address.partition())
+          .put("mailed", named ? null : new Value.Whole(1))
+          .texts("owners", owners)
+          .nested("previous", previous, Link::toValue)
+          .toValue();
+    }
+  }
+
+  /** Whether exactly these participants were named, in any order. */
+  public boolean namedExactly(Set<Address> addresses) {
+    List<Member> named = members.stream().filter(Member::named).toList();
+    return named.size() == addresses.size()
+        && named.stream().allMatch(it -> it.address != null && addresses.contains(it.address));
+  }
+
+  static Entry read(FieldReader fields) {
+    return new Entry(
+        fields.textOrNull("id"),
+        Instant.ofEpochMilli(fields.whole("time")),
+        fields.textOrNull("memo"),
+        fields.nestedList("members", Member::read));
+  }
+
+  public Value toValue() {
+    return new FieldWriter()
+        .text("id", id)
+        .whole("time", time.toEpochMilli())
+        .text("memo", memo)
+        .list("members", members, Member::toValue)
+        .toValue();
+  }
+}

@@ -1,0 +1,212 @@
+package dev.escrow.internal.server;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.escrow.Codec;
+import dev.escrow.EndReason;
+import dev.escrow.Profile;
+import dev.escrow.ProfileStore;
+import dev.escrow.StoreBuilder;
+import dev.escrow.internal.async.Lane;
+import dev.escrow.internal.data.MessageCodec;
+import dev.escrow.internal.data.Migration;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.data.SchemaSettings;
+import dev.escrow.internal.data.Schemas;
+import dev.escrow.internal.data.Validator;
+import dev.escrow.internal.holding.Source;
+import dev.escrow.internal.session.Listeners;
+import dev.escrow.internal.session.SessionKind;
+import dev.escrow.internal.tx.Inbox;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of {@link StoreBuilder}. */
+final class StoreSetup<T> implements StoreBuilder<T> {
+  /** How many first-load hooks may block at once. */
+  private static final int IMPORTERS = 32;
+
+  private record MailSetup<T, M>(Class<M> type, BiFunction<T, M, T> handler) {}
+
+  private final Server server;
+  private final String name;
+  private final Class<T> type;
+  private final List<Validator<T>> validators = new ArrayList<>();
+  private final List<Migration> migrations = new ArrayList<>();
+  private final List<BiConsumer<Profile<T>, T>> changed = new ArrayList<>();
+  private final List<Consumer<Profile<T>>> beforeSave = new ArrayList<>();
+  private final List<BiConsumer<Profile<T>, EndReason>> closing = new ArrayList<>();
+  private final List<BiConsumer<Profile<T>, EndReason>> ended = new ArrayList<>();
+  private final List<Consumer<Profile<T>>> blocked = new ArrayList<>();
+  private final List<Consumer<Profile<T>>> unblocked = new ArrayList<>();
+  private int maxBytes = SchemaSettings.MAX_BYTES;
+  private @Nullable T template;
+  private @Nullable Codec<T> codec;
+  private @Nullable ObjectMapper mapper;
+  private @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad;
+  private @Nullable MailSetup<T, ?> mail;
+
+  StoreSetup(Server server, String name, Class<T> type) {
+    this.server = server;
+    this.name = name;
+    this.type = type;
+  }
+
+  @Override
+  public StoreBuilder<T> template(T template) {
+    this.template = requireNonNull(template, "template");
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> codec(Codec<T> codec) {
+    this.codec = requireNonNull(codec, "codec");
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> mapper(ObjectMapper mapper) {
+    this.mapper = requireNonNull(mapper, "mapper");
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> validator(String rule, Predicate<? super T> check) {
+    return add(validators, new Validator<>(requireNonNull(rule), requireNonNull(check)));
+  }
+
+  @Override
+  public StoreBuilder<T> maxBytes(int bytes) {
+    if (bytes < 1 || bytes > SchemaSettings.MAX_BYTES) {
+      throw new IllegalArgumentException(
+          "maxBytes must be from 1 to " + SchemaSettings.MAX_BYTES + ": " + bytes);
+    }
+    this.maxBytes = bytes;
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> migration(String name, Consumer<ObjectNode> change) {
+    return add(migrations, new Migration(requireNonNull(name), false, requireNonNull(change)));
+  }
+
+  @Override
+  public StoreBuilder<T> compatibleMigration(String name, Consumer<ObjectNode> change) {
+    return add(migrations, new Migration(requireNonNull(name), true, requireNonNull(change)));
+  }
+
+  @Override
+  public StoreBuilder<T> firstLoad(
+      Function<String, ? extends CompletionStage<Optional<T>>> importer) {
+    requireNonNull(importer, "importer");
+    Lane threads = new Lane(server.host().loop().scheduler(), IMPORTERS);
+    this.firstLoad = key -> completedFuture(key).thenComposeAsync(importer, threads);
+    return this;
+  }
+
+  @Override
+  public <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler) {
+    this.mail = new MailSetup<>(requireNonNull(type, "type"), requireNonNull(handler, "handler"));
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> onChanged(BiConsumer<Profile<T>, T> listener) {
+    return add(changed, listener);
+  }
+
+  @Override
+  public StoreBuilder<T> onBeforeSave(Consumer<Profile<T>> listener) {
+    return add(beforeSave, listener);
+  }
+
+  @Override
+  public StoreBuilder<T> onClosing(BiConsumer<Profile<T>, EndReason> listener) {
+    return add(closing, listener);
+  }
+
+  @Override
+  public StoreBuilder<T> onSessionEnded(BiConsumer<Profile<T>, EndReason> listener) {
+    return add(ended, listener);
+  }
+
+  @Override
+  public StoreBuilder<T> onBlocked(Consumer<Profile<T>> listener) {
+    return add(blocked, listener);
+  }
+
+  @Override
+  public StoreBuilder<T> onUnblocked(Consumer<Profile<T>> listener) {
+    return add(unblocked, listener);
+  }
+
+  @Override
+  public ProfileStore<T> build() {
+    if (template == null) {
+      throw new IllegalStateException("the store " + name + " needs a template(...)");
+    }
+    Schema<T> schema =
+        Schemas.of(
+            new SchemaSettings<>(
+                name,
+                type,
+                template,
+                codec,
+                mapper,
+                List.copyOf(validators),
+                List.copyOf(migrations),
+                maxBytes));
+    Source<T> source = new Source<>(schema, firstLoad);
+    Listeners<T> listeners =
+        new Listeners<>(
+            List.copyOf(changed),
+            List.copyOf(beforeSave),
+            List.copyOf(closing),
+            List.copyOf(ended),
+            List.copyOf(blocked),
+            List.copyOf(unblocked));
+    return mail == null
+        ? server.register(name, new SessionKind<>(source, listeners, null), null)
+        : registerWithMail(source, listeners, mail);
+  }
+
+  private <M> ProfileStore<T> registerWithMail(
+      Source<T> source, Listeners<T> listeners, MailSetup<T, M> setup) {
+    MessageCodec<M> messages = Schemas.messages(setup.type, mapper);
+    Schema<Inbox> inboxes =
+        Schemas.of(
+            new SchemaSettings<>(
+                name,
+                Inbox.class,
+                new Inbox(List.of()),
+                null,
+                null,
+                List.of(),
+                List.of(),
+                Inbox.MAX_BYTES));
+    SessionKind.Mail<T> claims =
+        new SessionKind.Mail<>(
+            new Source<>(inboxes, null),
+            (recipient, letter) ->
+                profile -> setup.handler.apply(profile, messages.decode(recipient, letter)));
+    return server.register(
+        name, new SessionKind<>(source, listeners, claims), new Letters<>(setup.type, messages));
+  }
+
+  private <E> StoreBuilder<T> add(List<E> list, E element) {
+    list.add(requireNonNull(element));
+    return this;
+  }
+}

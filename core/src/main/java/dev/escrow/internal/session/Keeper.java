@@ -1,0 +1,259 @@
+package dev.escrow.internal.session;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.EndReason;
+import dev.escrow.Profile;
+import dev.escrow.ProfileId;
+import dev.escrow.error.BusyException;
+import dev.escrow.error.EscrowException;
+import dev.escrow.error.LockLostException;
+import dev.escrow.error.ProfileInactiveException;
+import dev.escrow.error.StorageFailedException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.async.Turns;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one session's value durable: its queue, its saves, and its end. Loop only. */
+final class Keeper<T> {
+  private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+  private static final long NO_CHANGE = Long.MIN_VALUE;
+
+  private final Host host;
+  private final Holding<T> holding;
+  private final Schema<T> schema;
+  private final Cell<T> cell;
+  private final Events<T> events;
+  private final ProfileId id;
+  private final Turns queue;
+  private final AtomicLong firstUnsavedChange = new AtomicLong(NO_CHANGE);
+  private final CompletableFuture<Void> lastWrite = new CompletableFuture<>();
+  private final CompletableFuture<Void> overdueOrWritten = new CompletableFuture<>();
+  private final CompletableFuture<EndReason> ended = new CompletableFuture<>();
+  private Runnable cancelAutosave = () -> {};
+  private @Nullable Throwable lastFailure;
+  private boolean blocked;
+  private boolean releasing;
+
+  Keeper(Host host, Holding<T> holding, Schema<T> schema, Cell<T> cell, Events<T> events) {
+    this.host = host;
+    this.holding = holding;
+    this.schema = schema;
+    this.cell = cell;
+    this.events = events;
+    this.id = holding.address().id();
+    this.queue = new Turns(host.loop());
+  }
+
+  void start() {
+    // Spread widely at first, since a match's players all arrive at once.
+    scheduleAutosave(0.5);
+    holding.lock().lost().thenAccept(this::lose);
+    Futures.forward(lastWrite, overdueOrWritten);
+  }
+
+  Holding<T> holding() {
+    return holding;
+  }
+
+  Schema<T> schema() {
+    return schema;
+  }
+
+  /** Completes with the last write, or fails when its retry budget is spent. Any thread. */
+  CompletableFuture<Void> released() {
+    return lastWrite.isDone() ? lastWrite : overdueOrWritten;
+  }
+
+  /** Any thread. */
+  CompletableFuture<EndReason> ended() {
+    return ended;
+  }
+
+  /** Any thread. */
+  void noteChange() {
+    if (firstUnsavedChange.get() == NO_CHANGE) {
+      firstUnsavedChange.set(host.loop().now());
+    }
+  }
+
+  /** Why the live value is not known to be durable, if it is not. */
+  Optional<Throwable> unsaved() {
+    boolean released = lastWrite.isDone() && !lastWrite.isCompletedExceptionally();
+    if (released || (!cell.hasDeferred() && !holding.wouldLose(cell.value()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        lastFailure != null ? lastFailure : new BusyException(id, "the deadline passed first"));
+  }
+
+  /** Joins the session's queue. Throws if the session takes no more work. */
+  Turns.Turn enqueue() {
+    if (blocked || releasing || ended.isDone()) {
+      throw inactive();
+    }
+    return queue.join(id);
+  }
+
+  /** Makes the updates before the ticket durable. */
+  CompletableFuture<Void> save(long ticket) {
+    return write(ticket, live -> !holding.holds(live));
+  }
+
+  /** Writes the head, changed or not, to learn whether the lock is still this server's. */
+  void confirmLock() {
+    write(cell.ticket(), live -> true);
+  }
+
+  /** Refuses all work, waiting work too, while a transaction's outcome is unknown. */
+  void block() {
+    blocked = true;
+    cell.block();
+    events.blocked();
+    queue.evictWaiters(inactive());
+  }
+
+  /** Lets work queue again. The cell is unblocked when the transaction's hold ends. */
+  void unblock() {
+    blocked = false;
+  }
+
+  /** Tells the game that the cell is usable again, if it is. */
+  void announceUnblocked() {
+    if (!releasing && !ended.isDone()) {
+      events.unblocked();
+    }
+  }
+
+  /** Writes the last head, after the work that is queued. The cell must be sealed. */
+  void release(EndReason reason) {
+    if (releasing || ended.isDone()) {
+      return;
+    }
+    releasing = true;
+    cancelAutosave.run();
+    Sender insistent = host.sender(id).insisting(this::overdue);
+    CompletableFuture<Void> turn =
+        blocked ? failedFuture(inactive()) : queue.joinEvenIfFull().granted();
+    // While an outcome is unknown the live value may be wrong, but the last head is right.
+    turn.handle((granted, evicted) -> evicted == null)
+        .thenCompose(
+            atFront ->
+                atFront
+                    ? host.loop()
+                        .work(() -> cell.catchUp(Long.MAX_VALUE))
+                        .thenCompose(live -> holding.release(live, insistent))
+                    : holding.abandon(insistent))
+        .whenComplete((written, failure) -> end(reason, failure));
+  }
+
+  private CompletableFuture<Void> write(long ticket, Predicate<Checked<T>> needed) {
+    Turns.Turn turn;
+    try {
+      turn = enqueue();
+    } catch (EscrowException refusal) {
+      return failedFuture(refusal);
+    }
+    return turn.granted()
+        .thenCompose(granted -> host.loop().work(() -> cell.catchUp(ticket)))
+        .thenCompose(live -> needed.test(live) ? saveNow(live) : Futures.done())
+        .whenComplete((saved, failure) -> turn.leave());
+  }
+
+  private CompletableFuture<Void> saveNow(Checked<T> live) {
+    long startedAt = host.loop().now();
+    long since = firstUnsavedChange.get();
+    if (since != NO_CHANGE) {
+      host.meter().report(metrics -> metrics.unsavedFor(id.store(), host.loop().since(since)));
+    }
+    return holding
+        .save(live, host.sender(id))
+        .thenRun(() -> firstUnsavedChange.set(cell.value() == live ? NO_CHANGE : startedAt));
+  }
+
+  /** Takes note that a transaction has written the value. */
+  void noteSaved() {
+    if (!holding.wouldLose(cell.value())) {
+      firstUnsavedChange.set(NO_CHANGE);
+    }
+  }
+
+  private void scheduleAutosave(double jitter) {
+    if (!releasing && !ended.isDone()) {
+      Duration delay = host.dice().jitter(host.timings().autosave(), jitter);
+      cancelAutosave = host.loop().after(delay, this::autosave);
+    }
+  }
+
+  private void autosave() {
+    if (blocked || releasing || ended.isDone()) {
+      scheduleAutosave(0.1);
+      return;
+    }
+    host.loop()
+        .adopt(events.beforeSave(false))
+        .thenCompose(
+            copiedIn ->
+                holding.wouldLose(cell.value()) || cell.state() == Profile.State.IN_TRANSACTION
+                    ? write(cell.ticket(), holding::wouldLose)
+                    : Futures.done())
+        .whenComplete(
+            (saved, failure) -> {
+              if (failure != null
+                  && !(Futures.cause(failure) instanceof ProfileInactiveException)) {
+                LOG.warn("An autosave failed: {}", Futures.cause(failure).getMessage());
+              }
+              scheduleAutosave(0.1);
+            });
+  }
+
+  private void overdue(StorageFailedException failure) {
+    LOG.warn("A release is still being tried: {}", failure.getMessage());
+    lastFailure = failure;
+    overdueOrWritten.completeExceptionally(failure);
+  }
+
+  private void lose(LockLostException loss) {
+    cell.seal(() -> new LockLostException(id, "its session has ended: " + EndReason.LOCK_LOST));
+    host.loop().perform(() -> cell.refuseDeferred(loss));
+    if (!releasing) {
+      end(EndReason.LOCK_LOST, loss); // Otherwise the last write knows better what became of it.
+    }
+    queue.evictWaiters(loss);
+  }
+
+  private void end(EndReason intended, @Nullable Throwable failure) {
+    if (ended.isDone()) {
+      return;
+    }
+    boolean lost = failure != null && holding.lock().lost().isDone();
+    EndReason reason = lost ? EndReason.LOCK_LOST : intended;
+    if (failure != null) {
+      lastFailure = Futures.cause(failure);
+      LOG.error("A session ended without its last save: {}", lastFailure.getMessage());
+    }
+    cancelAutosave.run();
+    holding.sweepWhenIdle();
+    events.ended(reason);
+    ended.complete(reason);
+    Futures.settle(lastWrite, null, failure);
+  }
+
+  private ProfileInactiveException inactive() {
+    return new ProfileInactiveException(
+        id,
+        blocked ? "it is blocked until a transaction's outcome is known" : "its session has ended");
+  }
+}

@@ -1,0 +1,165 @@
+package dev.escrow.internal.session;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.EndReason;
+import dev.escrow.Profile;
+import dev.escrow.ProfileId;
+import dev.escrow.Timings;
+import dev.escrow.error.EscrowException;
+import dev.escrow.error.ProfileInactiveException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.holding.Owners;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.tx.Enlistable;
+import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.tx.Transactions;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+
+/** The game's side of a session. Thread-safe; the work happens on the loop, in {@link Keeper}. */
+final class Session<T> implements Profile<T>, Enlistable<T> {
+  private final Host host;
+  private final Transactions transactions;
+  private final ProfileId id;
+  private final Set<String> owners;
+  private final Events<T> events;
+  private final Cell<T> cell;
+  private final Keeper<T> keeper;
+  private final AtomicBoolean ending = new AtomicBoolean();
+  private final CompletableFuture<Void> sealed = new CompletableFuture<>();
+
+  Session(Host host, Transactions transactions, SessionKind<T> kind, Holding<T> holding) {
+    this.host = host;
+    this.transactions = transactions;
+    this.id = holding.address().id();
+    this.owners = Owners.asSet(holding.owners());
+    this.events = new Events<>(host, this, id, kind.listeners());
+    Schema<T> schema = kind.source().schema();
+    this.cell = new Cell<>(id, schema, holding.value(), host.callbacks(), this::changed);
+    this.keeper = new Keeper<>(host, holding, schema, cell, events);
+  }
+
+  @Override
+  public ProfileId id() {
+    return id;
+  }
+
+  @Override
+  public T get() {
+    return cell.value().get();
+  }
+
+  @Override
+  public CompletableFuture<T> update(UnaryOperator<T> change) {
+    requireNonNull(change, "change");
+    host.callbacks().requireOutsideFunction("update");
+    return host.callbacks().deliver(cell.update(change));
+  }
+
+  @Override
+  public CompletableFuture<Void> save() {
+    host.callbacks().requireOutsideFunction("save");
+    EscrowException refusal = cell.refusal();
+    return host.callbacks()
+        .deliver(
+            refusal != null
+                ? failedFuture(refusal)
+                : events
+                    .beforeSave(true)
+                    .thenCompose(
+                        copiedIn -> {
+                          long ticket = cell.ticket();
+                          return host.loop().submit(() -> keeper.save(ticket));
+                        }));
+  }
+
+  @Override
+  public CompletableFuture<Void> release() {
+    host.callbacks().requireOutsideFunction("release");
+    end(EndReason.RELEASED, true);
+    return host.callbacks().deliver(keeper.released());
+  }
+
+  /**
+   * Starts to end the session in good order, unless it is ending already.
+   *
+   * @return completes when the game has had its last word
+   */
+  CompletableFuture<Void> end(EndReason reason, boolean calledByGame) {
+    if (ending.compareAndSet(false, true)) {
+      boolean live = cell.state() != State.ENDED;
+      (live ? events.closing(reason, calledByGame) : Futures.done())
+          .thenRun(
+              () -> {
+                if (cell.state() != State.ENDED) {
+                  cell.seal(
+                      () -> new ProfileInactiveException(id, "its session has ended: " + reason));
+                }
+                host.loop().execute(() -> keeper.release(reason));
+                sealed.complete(null);
+              });
+    }
+    return sealed;
+  }
+
+  /** Ends a session that the game never received, and so must not hear about. */
+  void discard() {
+    events.mute();
+    end(EndReason.RELEASED, false);
+  }
+
+  @Override
+  public State state() {
+    return cell.state();
+  }
+
+  @Override
+  public Set<String> owners() {
+    return owners;
+  }
+
+  @Override
+  public CompletableFuture<EndReason> ended() {
+    return host.callbacks().deliver(keeper.ended());
+  }
+
+  @Override
+  public Transactions transactions() {
+    return transactions;
+  }
+
+  @Override
+  public Object identity() {
+    return this;
+  }
+
+  @Override
+  public Party<T> enlist(Timings timings) {
+    return new SessionParty<>(host, keeper, cell);
+  }
+
+  @Override
+  public Timings timings() {
+    return host.timings();
+  }
+
+  Keeper<T> keeper() {
+    return keeper;
+  }
+
+  private void changed() {
+    keeper.noteChange();
+    events.changed();
+  }
+
+  @Override
+  public String toString() {
+    return id.toString();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.escrow.internal.session;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.EndReason;
+import dev.escrow.ProfileId;
+import dev.escrow.error.EscrowException;
+import dev.escrow.error.ProfileInactiveException;
+import dev.escrow.internal.async.Deadline;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.async.Turns;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.tx.Party;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session in one transaction. It is made off the loop, and holds later updates back from then.
+ */
+final class SessionParty<T> implements Party<T> {
+  private final Host host;
+  private final Keeper<T> keeper;
+  private final Cell<T> cell;
+  private final long hold;
+  private Turns.@Nullable Turn turn;
+  private boolean begun;
+  private boolean blocked;
+
+  SessionParty(Host host, Keeper<T> keeper, Cell<T> cell) {
+    this.host = host;
+    this.keeper = keeper;
+    this.cell = cell;
+    this.hold = cell.hold();
+  }
+
+  @Override
+  public Address address() {
+    return holding().address();
+  }
+
+  @Override
+  public Schema<T> schema() {
+    return keeper.schema();
+  }
+
+  @Override
+  public CompletableFuture<Void> enqueue() {
+    try {
+      turn = keeper.enqueue();
+      return turn.granted();
+    } catch (EscrowException refusal) {
+      return failedFuture(refusal);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Void> lock(Deadline deadline) {
+    return Futures.done();
+  }
+
+  @Override
+  public Holding<T> holding() {
+    return keeper.holding();
+  }
+
+  @Override
+  public Checked<T> begin() {
+    begun = true;
+    return cell.begin(hold);
+  }
+
+  @Override
+  public boolean isBrief() {
+    return false;
+  }
+
+  @Override
+  public void block() {
+    blocked = true;
+    keeper.block();
+  }
+
+  @Override
+  public CompletableFuture<Void> finish(@Nullable Checked<T> committed) {
+    if (blocked) {
+      keeper.unblock();
+    }
+    if (committed != null) {
+      holding().snapshotIfDue();
+    }
+    CompletableFuture<Void> ended =
+        begun && cell.tryEnd(hold, committed)
+            ? Futures.done()
+            : host.loop().perform(() -> cell.end(hold, committed));
+    return ended.thenRun(
+        () -> {
+          keeper.noteSaved();
+          if (blocked) {
+            keeper.announceUnblocked();
+          }
+          if (turn != null) {
+            turn.leave();
+          }
+        });
+  }
+
+  @Override
+  public void leaveToRecovery() {
+    ProfileId id = address().id();
+    cell.seal(() -> new ProfileInactiveException(id, "its session ended with an outcome unknown"));
+    keeper.release(EndReason.LOCK_LOST);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.escrow.internal.shared;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.ProfileId;
+import dev.escrow.SharedProfile;
+import dev.escrow.Timings;
+import dev.escrow.internal.holding.Owners;
+import dev.escrow.internal.holding.Source;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.tx.Enlistable;
+import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.tx.Transactions;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The game's handle on a shared profile: a name and settings, with no state. Any thread. */
+record SharedHandle<T>(
+    SharedProfiles profiles,
+    Address address,
+    Source<T> source,
+    @Nullable List<String> owners,
+    Timings timings)
+    implements SharedProfile<T>, Enlistable<T> {
+  @Override
+  public ProfileId id() {
+    return address.id();
+  }
+
+  @Override
+  public CompletableFuture<T> updateAndSave(UnaryOperator<T> change) {
+    requireNonNull(change, "change");
+    return profiles.host().serve("updateAndSave", () -> profiles.update(this, change));
+  }
+
+  @Override
+  public SharedProfile<T> withOwners(Set<String> named) {
+    return new SharedHandle<>(profiles, address, source, Owners.checked(named), timings);
+  }
+
+  @Override
+  public SharedProfile<T> withTimings(UnaryOperator<Timings> change) {
+    return new SharedHandle<>(
+        profiles, address, source, owners, requireNonNull(change.apply(timings), "timings"));
+  }
+
+  @Override
+  public Transactions transactions() {
+    return profiles.transactions();
+  }
+
+  @Override
+  public Object identity() {
+    return address;
+  }
+
+  @Override
+  public Party<T> enlist(Timings ofTransaction) {
+    return new SharedParty<>(this, ofTransaction);
+  }
+
+  @Override
+  public String toString() {
+    return address.toString();
+  }
+}

@@ -1,0 +1,138 @@
+package dev.escrow.internal.shared;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.Timings;
+import dev.escrow.error.ProfileInactiveException;
+import dev.escrow.internal.async.Deadline;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.async.Turns;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.holding.Opening;
+import dev.escrow.internal.holding.Source;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.lock.LockRequest;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.tx.Party;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A shared profile in one transaction, locked for just that long. Loop only. */
+final class SharedParty<T> implements Party<T> {
+  private static final Logger LOG = LoggerFactory.getLogger(SharedParty.class);
+
+  private final SharedHandle<T> handle;
+  private final SharedProfiles profiles;
+  private final Timings timings;
+  private Turns.@Nullable Turn turn;
+  private @Nullable Holding<T> holding;
+  private boolean blocked;
+
+  SharedParty(SharedHandle<T> handle, Timings timings) {
+    this.handle = handle;
+    this.profiles = handle.profiles();
+    this.timings = timings;
+  }
+
+  @Override
+  public Address address() {
+    return handle.address();
+  }
+
+  @Override
+  public Schema<T> schema() {
+    return handle.source().schema();
+  }
+
+  @Override
+  public CompletableFuture<Void> enqueue() {
+    try {
+      turn = profiles.enqueue(address());
+      return turn.granted();
+    } catch (ProfileInactiveException refusal) {
+      return failedFuture(refusal);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Void> lock(Deadline deadline) {
+    Source<T> source = handle.source();
+    Lock.Lease lease = new Lock.Lease(timings.lockTtl(), timings.txTtl());
+    return profiles
+        .locks()
+        .acquire(new LockRequest(address(), lease, false, timings, deadline, source::inspect))
+        .thenCompose(
+            lock -> new Opening<>(profiles.host(), lock, source, timings).open(handle.owners()))
+        .thenAccept(opened -> holding = opened);
+  }
+
+  @Override
+  public Holding<T> holding() {
+    return requireNonNull(holding);
+  }
+
+  @Override
+  public Checked<T> begin() {
+    return holding().value();
+  }
+
+  @Override
+  public boolean isBrief() {
+    return true;
+  }
+
+  @Override
+  public void block() {
+    blocked = true;
+    profiles.block(address());
+  }
+
+  /** The caller does not wait for the unlock: what it was promised is already durable. */
+  @Override
+  public CompletableFuture<Void> finish(@Nullable Checked<T> committed) {
+    if (holding == null || holding.lock().claim().ended().isDone()) {
+      leave();
+    } else if (holding.hasData()) {
+      unlock(holding::release);
+    } else {
+      leaveToRecovery(); // Nobody has played it, and an abort must not store the template.
+    }
+    return Futures.done();
+  }
+
+  @Override
+  public void leaveToRecovery() {
+    unlock(holding()::abandon);
+  }
+
+  private void unlock(Function<Sender, CompletableFuture<Void>> write) {
+    unblock();
+    Sender insistent =
+        profiles
+            .host()
+            .sender(handle.id(), timings)
+            .insisting(overdue -> LOG.warn("{}: still trying to unlock", address(), overdue));
+    write.apply(insistent).whenComplete((unlocked, failure) -> leave());
+  }
+
+  private void leave() {
+    unblock();
+    if (turn != null) {
+      turn.leave();
+    }
+  }
+
+  private void unblock() {
+    if (blocked) {
+      blocked = false;
+      profiles.unblock(address());
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.escrow.internal.shared;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.ProfileId;
+import dev.escrow.SharedProfile;
+import dev.escrow.Timings;
+import dev.escrow.error.ProfileInactiveException;
+import dev.escrow.internal.async.KeyedTurns;
+import dev.escrow.internal.async.Turns;
+import dev.escrow.internal.holding.Source;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.lock.Locks;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.tx.Transactions;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+
+/** What a server's shared profiles have in common: a queue and an open batch for each in use. */
+public final class SharedProfiles {
+  private final Host host;
+  private final Locks locks;
+  private final Transactions transactions;
+  private final KeyedTurns<Address> queues;
+  private final Map<Address, Batch<?>> openBatches = new HashMap<>();
+  private final Set<Address> blocked = new HashSet<>();
+
+  /** Any thread. */
+  public SharedProfiles(Host host, Locks locks, Transactions transactions) {
+    this.host = host;
+    this.locks = locks;
+    this.transactions = transactions;
+    this.queues = new KeyedTurns<>(host.loop());
+  }
+
+  /** A handle for the game. Any thread. */
+  public <T> SharedProfile<T> handle(ProfileId id, Source<T> source) {
+    return new SharedHandle<>(this, Address.profile(id), source, null, host.timings());
+  }
+
+  /** A party for Escrow's own use. Any thread. */
+  public <T> Party<T> party(Address address, Source<T> source, Timings timings) {
+    return new SharedParty<>(new SharedHandle<>(this, address, source, null, timings), timings);
+  }
+
+  /** Adds an update to the profile's open batch, or starts another. Loop only. */
+  <T> CompletableFuture<T> update(SharedHandle<T> handle, UnaryOperator<T> change) {
+    Address address = handle.address();
+    Batch<?> open = openBatches.get(address);
+    CompletableFuture<T> joined = open == null ? null : open.offer(handle, change);
+    if (joined != null) {
+      return joined;
+    }
+    Batch<T> batch = new Batch<>(handle);
+    CompletableFuture<T> first = requireNonNull(batch.offer(handle, change));
+    openBatches.put(address, batch);
+    batch.run().thenRun(() -> openBatches.remove(address, batch));
+    return first;
+  }
+
+  /** Loop only. */
+  Turns.Turn enqueue(Address address) {
+    if (blocked.contains(address)) {
+      throw blockedError(address);
+    }
+    return queues.join(address, address.id());
+  }
+
+  /** Loop only. */
+  void block(Address address) {
+    blocked.add(address);
+    queues.evictWaiters(address, blockedError(address));
+  }
+
+  /** Loop only. */
+  void unblock(Address address) {
+    blocked.remove(address);
+  }
+
+  Host host() {
+    return host;
+  }
+
+  Locks locks() {
+    return locks;
+  }
+
+  Transactions transactions() {
+    return transactions;
+  }
+
+  private static ProfileInactiveException blockedError(Address address) {
+    return new ProfileInactiveException(
+        address.id(), "it is blocked until a transaction's outcome is known");
+  }
+}

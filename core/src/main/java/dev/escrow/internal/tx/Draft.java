@@ -1,0 +1,95 @@
+package dev.escrow.internal.tx;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.record.Entry;
+import dev.escrow.internal.record.Link;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A party's private value during one transaction. One thread at a time. */
+public final class Draft<T> {
+  private final Party<T> party;
+  private final boolean named;
+  private final Checked<T> before;
+  private Checked<T> checked;
+
+  /** What the body holds, and may have changed; null while it holds nothing unchecked. */
+  private @Nullable T working;
+
+  Draft(Party<T> party, boolean named) {
+    this.party = party;
+    this.named = named;
+    this.before = party.begin();
+    this.checked = before;
+  }
+
+  /** The draft's value: the same object each time, so that changes to a mutable one count. */
+  public T get() {
+    if (working == null) {
+      working = checked.get();
+    }
+    return working;
+  }
+
+  /** Replaces the value; it is checked when the body ends. */
+  public void set(T value) {
+    working = requireNonNull(value, "a profile's value cannot be null");
+  }
+
+  /** Applies a function and checks its result at once. If either fails, the draft is as it was. */
+  public Checked<T> apply(UnaryOperator<T> change) {
+    seal();
+    T changed = requireNonNull(change.apply(checked.get()), "a profile's value cannot be null");
+    checked = party.schema().accept(party.address().id(), checked, changed);
+    return checked;
+  }
+
+  /** Checks the value, and cuts it off from whatever the body still holds. */
+  void seal() {
+    if (working != null) {
+      checked = party.schema().accept(party.address().id(), checked, working);
+      working = null;
+    }
+  }
+
+  Party<T> party() {
+    return party;
+  }
+
+  boolean changed() {
+    return checked != before;
+  }
+
+  Entry.Member member() {
+    Holding<T> holding = party.holding();
+    return new Entry.Member(party.address(), named, holding.owners(), holding.last());
+  }
+
+  /** A party that the body only read still saves its updates, since the body may rely on them. */
+  CompletableFuture<Void> saveIfUnsaved(Sender sender) {
+    Holding<T> holding = party.holding();
+    return holding.wouldLose(before) ? holding.save(before, sender) : Futures.done();
+  }
+
+  CompletableFuture<Void> prepare(Link link, Sender sender) {
+    return party.holding().prepare(before, checked, link, sender);
+  }
+
+  void committed(Link link) {
+    party.holding().committed(checked, link);
+  }
+
+  CompletableFuture<Void> commitAlone(Sender sender, Sender insistent) {
+    return party.holding().commitAlone(checked, party.isBrief(), sender, insistent);
+  }
+
+  CompletableFuture<Void> finish(boolean committed) {
+    return party.finish(committed && changed() ? checked : null);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.escrow.internal.tx;
+
+import dev.escrow.internal.async.Deadline;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.record.Address;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One profile's part in one transaction. */
+public interface Party<T> {
+  /** Any thread. */
+  Address address();
+
+  /** Any thread. */
+  Schema<T> schema();
+
+  /** Joins the profile's queue on this server, and completes at the front. */
+  CompletableFuture<Void> enqueue();
+
+  /** Makes sure of the stored lock, at the front of the queue. */
+  CompletableFuture<Void> lock(Deadline deadline);
+
+  /** The locked profile. A worker may read it while the loop waits for that worker. */
+  Holding<T> holding();
+
+  /** The live value, with every earlier update. Called once, on a worker, after {@link #lock}. */
+  Checked<T> begin();
+
+  /** Whether the lock ends with the transaction, so that a lone write can also free it. */
+  boolean isBrief();
+
+  /** Refuses all other work on the profile until {@link #finish}. */
+  void block();
+
+  /**
+   * Ends the party's part, from whichever step it had reached. Never fails.
+   *
+   * @param committed the new value, or null if it did not change
+   * @return completes when the caller may hear the outcome
+   */
+  CompletableFuture<Void> finish(@Nullable Checked<T> committed);
+
+  /** Ends a blocked party's part when the outcome cannot be learnt, leaving it to recovery. */
+  void leaveToRecovery();
+}

@@ -1,0 +1,39 @@
+package dev.escrow.internal.tx;
+
+import dev.escrow.Timings;
+import dev.escrow.internal.record.Address;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transaction that has passed its guards.
+ *
+ * @param parties the named participants, by identity; an inbox's is its address
+ * @param id the caller's id, if there is one
+ * @param receipt whether the id is a receipt's
+ * @param paid whether the policy applies
+ */
+public record Plan<R>(
+    Map<Object, Party<?>> parties,
+    @Nullable String id,
+    boolean receipt,
+    @Nullable String memo,
+    boolean paid,
+    Timings timings,
+    Function<Workspace, R> body) {
+  /** A transaction that Escrow starts for its own ends: it has no id, and is no trade. */
+  public static <R> Plan<R> internal(
+      Map<Object, Party<?>> parties,
+      @Nullable String memo,
+      Timings timings,
+      Function<Workspace, R> body) {
+    return new Plan<>(parties, null, false, memo, false, timings, body);
+  }
+
+  Set<Address> named() {
+    return parties.values().stream().map(Party::address).collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,62 @@
+package dev.escrow.internal.tx;
+
+import dev.escrow.AbortReason;
+import dev.escrow.Policy;
+import dev.escrow.ProfileId;
+import dev.escrow.Timings;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.text.Texts;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a paid transaction's owners to the game's {@link Policy}, if it has one. */
+final class PolicyCheck {
+  private final Host host;
+  private final @Nullable Policy policy;
+
+  PolicyCheck(Host host, @Nullable Policy policy) {
+    this.host = host;
+    this.policy = policy;
+  }
+
+  /** Throws unless every owner is allowed. Workers only. */
+  void require(ProfileId profile, List<String> owners) {
+    if (policy == null) {
+      return;
+    }
+    for (String owner : owners) {
+      Policy.Verdict verdict;
+      Throwable cause = null;
+      try {
+        verdict = policy.paidTrading(owner);
+      } catch (Throwable failure) {
+        verdict = Policy.Verdict.UNKNOWN;
+        cause = failure;
+      }
+      if (verdict != Policy.Verdict.ALLOWED) {
+        String problem = "paid trading is " + verdict + " for its owner " + Texts.quote(owner);
+        throw new Abort(AbortReason.POLICY_RESTRICTED, profile, problem, cause);
+      }
+    }
+  }
+
+  /** Checks a recipient's owners too, or mail would be a way around the policy. */
+  CompletableFuture<Void> requireOfRecipient(ProfileId recipient, Timings timings) {
+    if (policy == null) {
+      return Futures.done();
+    }
+    Address address = Address.profile(recipient);
+    return host.sender(recipient, timings)
+        .send(Call.read(address.headKey()))
+        .thenApply(item -> item.map(it -> Head.parse(address, it).content()).orElse(Content.EMPTY))
+        .thenCompose(
+            content ->
+                host.loop().perform(() -> require(recipient, content.ownersOrDefault(address))));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.escrow.internal.tx;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.AbortReason;
+import dev.escrow.Escrow;
+import dev.escrow.Outcome;
+import dev.escrow.Policy;
+import dev.escrow.ProfileStore;
+import dev.escrow.Result;
+import dev.escrow.TransactionEnded;
+import dev.escrow.internal.async.Callbacks;
+import dev.escrow.internal.async.KeyedTurns;
+import dev.escrow.internal.async.Notifier;
+import dev.escrow.internal.async.Turns;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.text.Texts;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a server's transactions share: the policy, the listeners, and the ids in use. */
+public final class Transactions {
+  /** These say that a transaction never began, so no listener hears that it ended. */
+  private static final Set<AbortReason> GUARDS =
+      Set.of(AbortReason.PROFILE_INACTIVE, AbortReason.BUSY, AbortReason.POLICY_RESTRICTED);
+
+  private final Host host;
+  private final PolicyCheck policy;
+  private final List<Consumer<TransactionEnded>> listeners;
+  private final Notifier notifier;
+  private final KeyedTurns<String> ids;
+  private final Map<String, CompletableFuture<Outcome>> running = new HashMap<>();
+  private boolean closed;
+
+  /** Any thread. */
+  public Transactions(
+      Host host, @Nullable Policy policy, List<Consumer<TransactionEnded>> listeners) {
+    this.host = host;
+    this.policy = new PolicyCheck(host, policy);
+    this.listeners = listeners;
+    this.notifier = new Notifier(host.callbacks(), "transactions");
+    this.ids = new KeyedTurns<>(host.loop());
+  }
+
+  /** Runs one of Escrow's own transactions, and waits out a {@link Outcome.Pending}. */
+  public <R> CompletableFuture<Result<R>> run(Plan<R> plan) {
+    return new Run<>(this, host, plan).start().resolution();
+  }
+
+  /** Sends one message, from no profile. Any thread. */
+  public CompletableFuture<Outcome> send(
+      ProfileStore<?> store, Party<Inbox> inbox, String id, Object message) {
+    callbacks().requireOutsideFunction("send");
+    try {
+      Atomic.requireText(requireNonNull(id, "id"), "id");
+    } catch (Abort refusal) {
+      return callbacks().deliver(completedFuture(refuse(refusal).outcome()));
+    }
+    Function<Workspace, Boolean> body =
+        tx -> {
+          tx.send(store, inbox.address().id().key(), message);
+          return true;
+        };
+    Plan<Boolean> plan =
+        new Plan<>(Map.of(inbox.address(), inbox), id, false, null, false, host.timings(), body);
+    return callbacks().deliver(startForGame(plan).thenApply(Result::outcome));
+  }
+
+  /** As {@link Escrow#outcome}. */
+  public CompletableFuture<Optional<Outcome>> outcome(String id) {
+    if (!Texts.isKey(id)) {
+      return completedFuture(Optional.empty());
+    }
+    String journal = Journal.partitionOfTransaction(id);
+    CompletableFuture<Outcome> local = running.get(journal);
+    if (local != null) {
+      return completedFuture(Optional.of(new Outcome.Pending(id, callbacks().deliver(local))));
+    }
+    return host.sender(null)
+        .send(Call.read(Journal.key(journal)))
+        .thenApply(
+            item ->
+                item.map(stored -> Journal.parse(stored, null).winner())
+                    .map(winner -> new Outcome.Committed(id)));
+  }
+
+  /** Refuses every transaction that has not yet reached the loop. */
+  public void close() {
+    closed = true;
+  }
+
+  /** Any thread. */
+  Callbacks callbacks() {
+    return host.callbacks();
+  }
+
+  /** Any thread. */
+  <R> Result<R> refuse(Abort refusal) {
+    Outcome outcome = Abort.outcomeOf(refusal);
+    host.meter().report(metrics -> metrics.transactionEnded(outcome, Duration.ZERO));
+    return new Result<>(outcome, Optional.empty());
+  }
+
+  /** Any thread. */
+  <R> CompletableFuture<Result<R>> startForGame(Plan<R> plan) {
+    long start = host.loop().now();
+    return host.loop()
+        .submit(
+            () ->
+                new Run<>(this, host, plan)
+                    .start()
+                    .answer()
+                    .whenComplete((result, never) -> announce(plan, result.outcome(), start)));
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  PolicyCheck policy() {
+    return policy;
+  }
+
+  /**
+   * Completes when every earlier call with this id has ended; the id is held until this one has.
+   */
+  CompletableFuture<Void> claimId(String journal, CompletableFuture<Outcome> resolution) {
+    Turns.Turn turn = ids.join(journal, null);
+    turn.granted().thenRun(() -> running.put(journal, resolution));
+    resolution.whenComplete(
+        (outcome, unknown) -> {
+          running.remove(journal, resolution);
+          turn.leave();
+        });
+    return turn.granted();
+  }
+
+  private void announce(Plan<?> plan, Outcome outcome, long start) {
+    Duration latency = host.loop().since(start);
+    host.meter().report(metrics -> metrics.transactionEnded(outcome, latency));
+    if (listeners.isEmpty()
+        || (outcome instanceof Outcome.Aborted aborted && GUARDS.contains(aborted.reason()))) {
+      return;
+    }
+    TransactionEnded event =
+        new TransactionEnded(
+            plan.parties().values().stream().map(party -> party.address().id()).toList(), outcome);
+    notifier.tell("transaction ended", listeners, listener -> listener.accept(event));
+  }
+}
