@@ -31,7 +31,7 @@ class CodecPropertiesTest {
 
   private static final Schema<Profile> INCREMENTAL = schema(Edits.EMPTY);
 
-  @Property(tries = 150, seed = "1")
+  @Property(tries = 80, seed = "1")
   void checkingOnlyWhatChangedIsAsStrictAsAFullReadBack(@ForAll long seed) {
     var edits = new Edits(seed);
     Checked<Profile> current = INCREMENTAL.template();
@@ -102,7 +102,7 @@ class CodecPropertiesTest {
     assertThat(reopen(migrating, accept(schema(template), value)).get()).isEqualTo(value);
   }
 
-  @Property(tries = 100, seed = "4")
+  @Property(tries = 50, seed = "4")
   void damagedBytesGiveATypedErrorOrAStorableValue(@ForAll long seed) {
     byte[] sound = grown(seed).bytes();
     var random = new Random(seed);

@@ -15,18 +15,27 @@ import com.fasterxml.jackson.annotation.JsonManagedReference;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
 import dev.escrow.Codec;
 import dev.escrow.error.IncompatibleDataException;
 import java.nio.ByteBuffer;
+import java.time.DayOfWeek;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class CustomisationTest {
@@ -89,6 +98,42 @@ class CustomisationTest {
 
     assertThat(read.members.get(0).guild).isSameAs(read);
     assertThat(read.notes.get("founded").asLong()).isEqualTo(5);
+  }
+
+  interface Pet {}
+
+  record Dog(String name) implements Pet {}
+
+  record Flat(int x) {}
+
+  static class Unusual {
+    @JsonDeserialize(as = Dog.class)
+    public Pet pet = new Dog("rex");
+
+    @JsonUnwrapped public Flat flat = new Flat(1);
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
+    @JsonSubTypes(@JsonSubTypes.Type(Dog.class))
+    public Set<Pet> pack = new HashSet<>(Set.of(new Dog("a"), new Dog("b")));
+
+    public EnumMap<DayOfWeek, int[]> week = new EnumMap<>(Map.of(DayOfWeek.MONDAY, new int[] {1}));
+    public Deque<Flat> recent = new ArrayDeque<>(List.of(new Flat(2), new Flat(1)));
+    public AtomicLong visits = new AtomicLong(3);
+    public Set<Member> members = new HashSet<>(List.of(new Member(), new Member()));
+
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public int getPackSize() {
+      return pack.size();
+    }
+  }
+
+  @Test
+  void whateverCanBeStoredCanBeOpenedAfterAMigrationToo() {
+    Checked<Unusual> stored = schema(new Unusual()).template();
+    // Another order of properties, so that the bytes are not the ones that would be written.
+    var reorder = new Migration("reorder", false, tree -> tree.set("pet", tree.remove("pet")));
+
+    assertThat(json(reopen(schema(new Unusual(), reorder), stored))).isEqualTo(json(stored));
   }
 
   record Score(long points, double rate) {}

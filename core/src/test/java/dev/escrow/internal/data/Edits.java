@@ -1,5 +1,8 @@
 package dev.escrow.internal.data;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,7 +34,14 @@ final class Edits {
 
   sealed interface Thing {}
 
-  record Gem(String name, double weight, Colour colour, Optional<Instant> found) implements Thing {}
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Gem(String name, double weight, Colour colour, Optional<Instant> found) implements Thing {
+    @JsonIgnore
+    public String getName() {
+      return "a " + name;
+    }
+  }
 
   record Pouch(List<Thing> things) implements Thing {}
 

@@ -2,6 +2,10 @@ package dev.escrow.internal.data.frozen;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotation;
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.databind.util.ClassUtil;
@@ -9,8 +13,10 @@ import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.value.Fields;
 import dev.escrow.internal.data.value.Refusal;
 import java.io.Serializable;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -156,9 +162,24 @@ final class Shapes {
     return elements.stream();
   }
 
+  /** The annotations that the mapper overrules, or that ask for what it does anyway. */
+  private static boolean isInert(Annotation annotation, AnnotatedElement element) {
+    if (annotation instanceof JsonIgnore) {
+      return element instanceof Method method
+          && method.getDeclaringClass().isRecord()
+          && method.getParameterCount() == 0
+          && Arrays.stream(method.getDeclaringClass().getRecordComponents())
+              .noneMatch(component -> component.getName().equals(method.getName()));
+    }
+    return annotation instanceof JsonInclude
+        || annotation instanceof JsonPropertyOrder
+        || (annotation instanceof JsonIgnoreProperties ignored && ignored.value().length == 0);
+  }
+
   private static boolean hasJacksonAnnotation(AnnotatedElement element) {
     return Arrays.stream(element.getAnnotations())
-        .map(annotation -> annotation.annotationType())
+        .filter(annotation -> !isInert(annotation, element))
+        .map(Annotation::annotationType)
         .anyMatch(
             type ->
                 type.isAnnotationPresent(JacksonAnnotation.class)

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
@@ -15,6 +16,7 @@ import com.fasterxml.jackson.databind.ser.AnyGetterWriter;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
 import com.fasterxml.jackson.databind.ser.BeanSerializer;
 import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.fasterxml.jackson.databind.util.Converter;
 import dev.escrow.internal.data.value.Refusal;
 import java.io.IOException;
 import java.util.HashMap;
@@ -114,7 +116,11 @@ final class Layouts {
   }
 
   private Layout findLayout(JavaType type) {
-    if (type.isJavaLangObject() || !(serializerOf(type) instanceof BeanSerializer bean)) {
+    // An abstract type is read as some other class, which may have more properties.
+    if (type.isJavaLangObject()
+        || type.isAbstract()
+        || isReadAsAnother(type.getRawClass().getAnnotation(JsonDeserialize.class), type)
+        || !(serializerOf(type) instanceof BeanSerializer bean)) {
       return Layout.NONE;
     }
     Map<String, Property> properties = new LinkedHashMap<>();
@@ -133,7 +139,8 @@ final class Layouts {
 
   private static Property describe(BeanPropertyWriter writer) {
     boolean custom =
-        writer.getAnnotation(JsonSerialize.class) != null
+        isWrittenAsAnother(writer.getAnnotation(JsonSerialize.class))
+            || isReadAsAnother(writer.getAnnotation(JsonDeserialize.class), writer.getType())
             || writer.getAnnotation(JsonTypeInfo.class) != null;
     JsonAlias alias = writer.getAnnotation(JsonAlias.class);
     JsonProperty declared = writer.getAnnotation(JsonProperty.class);
@@ -141,6 +148,24 @@ final class Layouts {
         custom ? OPAQUE : writer.getType(),
         alias == null ? List.of() : List.of(alias.value()),
         declared != null && declared.access() == JsonProperty.Access.READ_ONLY);
+  }
+
+  private static boolean isWrittenAsAnother(@Nullable JsonSerialize how) {
+    return how != null
+        && (how.using() != JsonSerializer.None.class
+            || how.contentUsing() != JsonSerializer.None.class
+            || how.converter() != Converter.None.class
+            || how.contentConverter() != Converter.None.class
+            || how.as() != Void.class
+            || how.contentAs() != Void.class);
+  }
+
+  private static boolean isReadAsAnother(@Nullable JsonDeserialize how, JavaType declared) {
+    return how != null
+        && (how.contentAs() != Void.class
+            || (how.as() != Void.class
+                && how.as() != declared.getRawClass()
+                && !declared.isContainerType()));
   }
 
   private @Nullable JsonSerializer<?> serializerOf(JavaType type) {

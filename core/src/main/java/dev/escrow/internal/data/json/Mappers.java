@@ -73,6 +73,7 @@ final class Mappers {
             StreamWriteConstraints.builder().maxNestingDepth(Refusal.MAX_DEPTH).build());
   }
 
+  @SuppressWarnings("deprecation") // A game may still have turned the old features off.
   private static void writeEverything(ObjectMapper mapper) {
     mapper.setDefaultPropertyInclusion(Conventions.ALWAYS);
     mapper.setConfig(
@@ -82,10 +83,14 @@ final class Mappers {
             .without(MapperFeature.USE_GETTERS_AS_SETTERS)
             .without(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
             .withFeatures(
-                SerializationFeature.WRITE_DATES_WITH_ZONE_ID, SerializationFeature.WRAP_EXCEPTIONS)
+                SerializationFeature.WRITE_EMPTY_JSON_ARRAYS,
+                SerializationFeature.WRITE_NULL_MAP_VALUES,
+                SerializationFeature.WRITE_DATES_WITH_ZONE_ID,
+                SerializationFeature.WRAP_EXCEPTIONS)
             .withoutFeatures(
                 SerializationFeature.FAIL_ON_EMPTY_BEANS,
                 SerializationFeature.INDENT_OUTPUT,
+                SerializationFeature.WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED,
                 SerializationFeature.WRAP_ROOT_VALUE,
                 SerializationFeature.CLOSE_CLOSEABLE,
                 SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS,

@@ -1,5 +1,6 @@
 package dev.escrow.internal.data.value;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -25,7 +26,9 @@ public final class Fields {
     return loader == null || loader == ClassLoader.getPlatformClassLoader();
   }
 
-  /** The readable fields that are neither static nor transient, by name. */
+  /**
+   * The readable fields that are neither static nor transient: by name, with unstored ones last.
+   */
   static List<Field> of(Class<?> type) {
     return STATE.get(type);
   }
@@ -49,7 +52,9 @@ public final class Fields {
         }
       }
     }
-    fields.sort(Comparator.comparing(Field::getName));
+    fields.sort(
+        Comparator.comparing((Field field) -> field.isAnnotationPresent(JsonIgnore.class))
+            .thenComparing(Field::getName));
     return List.copyOf(fields);
   }
 }

@@ -3,6 +3,7 @@ package dev.escrow.internal.data.value;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.reflect.Field;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * a class may have no {@code equals}, or one that overlooks the very field that was lost.
  */
 public final class Sameness {
+  private static final Rule BY_EQUALS = (made, read, trail) -> compareByEquals(made, read);
+
   private final Predicate<Class<?>> opaque;
   private final Predicate<Field> ignored;
   private final Map<Class<?>, Rule> rules = new ConcurrentHashMap<>();
@@ -65,12 +68,13 @@ public final class Sameness {
       if (depth > 2 * Refusal.MAX_DEPTH) {
         throw Refusal.tooDeep();
       }
-      Rule rule = rules.get(made.getClass());
-      if (rule == null) {
-        rule = rules.computeIfAbsent(made.getClass(), this::ruleFor);
-      }
-      rule.compare(made, read, new Trail(made, outer, depth));
+      ruleOf(made).compare(made, read, new Trail(made, outer, depth));
     }
+  }
+
+  private Rule ruleOf(Object value) {
+    Rule rule = rules.get(value.getClass());
+    return rule != null ? rule : rules.computeIfAbsent(value.getClass(), this::ruleFor);
   }
 
   private Rule ruleFor(Class<?> type) {
@@ -92,7 +96,7 @@ public final class Sameness {
     } else if (Collection.class.isAssignableFrom(type)) {
       return withOwnFields(type, this::compareCollections);
     } else if (goesByEquals(type)) {
-      return (made, read, trail) -> compareByEquals(made, read);
+      return BY_EQUALS;
     } else if (Fields.isJdk(type)) {
       return (made, read, trail) -> check(made.toString().equals(as(type, read, made).toString()));
     }
@@ -103,7 +107,7 @@ public final class Sameness {
     try {
       return !type.isRecord()
           && type.getMethod("equals", Object.class).getDeclaringClass() != Object.class
-          && (Fields.isJdk(type) || opaque.test(type));
+          && (Fields.isJdk(type) || Enum.class.isAssignableFrom(type) || opaque.test(type));
     } catch (NoSuchMethodException e) {
       throw new LinkageError("every class has equals", e);
     }
@@ -162,13 +166,19 @@ public final class Sameness {
     Collection<?> after = as(Collection.class, read, made);
     if ((made instanceof Set) != (read instanceof Set)) {
       throw changedType(made, read);
-    } else if (!(made instanceof Set) || (made instanceof SortedSet && read instanceof SortedSet)) {
+    } else if (!(made instanceof Set) || keepsOrder(made, read)) {
       compareInOrder(before.toArray(), after.toArray(), trail);
-    } else if (before.stream().allMatch(e -> e instanceof String || e instanceof Enum)) {
+    } else if (before.stream().allMatch(e -> e == null || ruleOf(e) == BY_EQUALS)) {
+      before.forEach(Sameness::requireFinite);
       check(before.size() == after.size() && after.containsAll(before));
     } else {
       compareInOrder(Order.sorted(before), Order.sorted(after), trail);
     }
+  }
+
+  private static boolean keepsOrder(Object made, Object read) {
+    return (made instanceof SortedSet && read instanceof SortedSet)
+        || (made instanceof LinkedHashSet && read instanceof LinkedHashSet);
   }
 
   private void compareInOrder(Object[] made, Object[] read, Trail trail) {
