@@ -130,7 +130,7 @@ public final class Packer {
   }
 
   private boolean isDue(Packed data) {
-    return SnapshotPolicy.isDue(data, wear, headSize, deltaSize);
+    return SnapshotPolicy.isDue(data, wearOf(data), headSize, deltaSize);
   }
 
   private void adoptUpcoming() {

@@ -1,0 +1,4 @@
+package dev.escrow.behaviour;
+
+/** Mail that brings coins. */
+record Payment(long coins) {}
