@@ -1,6 +1,7 @@
 package dev.escrow.internal.async;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.lang.ref.WeakReference;
 import java.util.concurrent.CompletableFuture;
@@ -8,7 +9,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,9 @@ final class CallbackFuture<T> extends CompletableFuture<T> {
 
   // Weak, or a chain that the game keeps extending would hold its whole past.
   private final @Nullable WeakReference<CallbackFuture<?>> parent;
-  private @Nullable AtomicReference<Object> composed;
+
+  /** The second stage that this one waits for after its parent, once that is known. */
+  private volatile @Nullable CompletableFuture<Object> second;
 
   private CallbackFuture(
       Callbacks callbacks,
@@ -54,16 +58,48 @@ final class CallbackFuture<T> extends CompletableFuture<T> {
   @Override
   public <U> CompletableFuture<U> thenCompose(
       Function<? super T, ? extends CompletionStage<U>> next) {
-    AtomicReference<Object> stage = new AtomicReference<>();
-    CompletableFuture<U> derived =
-        super.thenCompose(
-            value -> {
-              CompletionStage<U> started = next.apply(value);
-              stage.set(started);
-              return started;
-            });
-    ((CallbackFuture<U>) derived).composed = stage;
+    CompletableFuture<Object> started = new CompletableFuture<>();
+    return alsoAwaiting(started, super.thenCompose(noting(started, next)));
+  }
+
+  @Override
+  public CompletableFuture<T> exceptionallyCompose(
+      Function<Throwable, ? extends CompletionStage<T>> next) {
+    CompletableFuture<Object> started = new CompletableFuture<>();
+    return alsoAwaiting(started, super.exceptionallyCompose(noting(started, next)));
+  }
+
+  @Override
+  public <U, V> CompletableFuture<V> thenCombine(
+      CompletionStage<? extends U> other, BiFunction<? super T, ? super U, ? extends V> both) {
+    return alsoAwaiting(completedFuture(other), super.thenCombine(other, both));
+  }
+
+  @Override
+  public <U> CompletableFuture<Void> thenAcceptBoth(
+      CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> both) {
+    return alsoAwaiting(completedFuture(other), super.thenAcceptBoth(other, both));
+  }
+
+  @Override
+  public CompletableFuture<Void> runAfterBoth(CompletionStage<?> other, Runnable both) {
+    return alsoAwaiting(completedFuture(other), super.runAfterBoth(other, both));
+  }
+
+  private static <U> CompletableFuture<U> alsoAwaiting(
+      CompletableFuture<Object> second, CompletableFuture<U> derived) {
+    ((CallbackFuture<U>) derived).second = second;
     return derived;
+  }
+
+  private static <A, S> Function<A, S> noting(
+      CompletableFuture<Object> started, Function<? super A, ? extends S> next) {
+    requireNonNull(next, "next");
+    return value -> {
+      S stage = next.apply(value);
+      started.complete(stage);
+      return stage;
+    };
   }
 
   @Override
@@ -95,27 +131,33 @@ final class CallbackFuture<T> extends CompletableFuture<T> {
   /** Completes what it can upstream, and returns what to wait for next; null when this is done. */
   private @Nullable CompletableFuture<?> nextStep() {
     while (!isDone()) {
-      CallbackFuture<?> root = awaitedRoot();
-      if (root != null && requireNonNull(root.source).isDone()) {
-        root.takeResult();
+      CallbackFuture<?> first = earliestUnfinished();
+      if (first.source != null && first.source.isDone()) {
+        first.takeResult();
         continue;
       }
+      // A stage may wait for the game's own future now, and for one of Escrow's afterwards.
       CompletableFuture<Void> step = new CompletableFuture<>();
-      whenComplete((value, failure) -> step.complete(null));
-      if (root != null) {
-        requireNonNull(root.source).whenComplete((value, failure) -> step.complete(null));
+      BiConsumer<Object, Throwable> wake = (value, failure) -> step.complete(null);
+      whenComplete(wake);
+      (first.source != null ? first.source : first).whenComplete(wake);
+      CompletableFuture<Object> awaited = first.second;
+      if (awaited != null && !awaited.isDone()) {
+        awaited.whenComplete(wake);
       }
-      callbacks.beforeBlockingOn(step);
-      return step;
+      if (first.upstream() == null) {
+        callbacks.beforeBlockingOn(step);
+        return step;
+      }
     }
     return null;
   }
 
-  /** The future with a source that this one is waiting for, if it can be traced. */
-  private @Nullable CallbackFuture<?> awaitedRoot() {
+  /** The stage that holds this one up, as far as it can be traced. */
+  private CallbackFuture<?> earliestUnfinished() {
     CallbackFuture<?> stage = this;
-    while (stage != null && stage.source == null) {
-      stage = stage.upstream();
+    for (CallbackFuture<?> before; (before = stage.upstream()) != null; ) {
+      stage = before;
     }
     return stage;
   }
@@ -125,7 +167,11 @@ final class CallbackFuture<T> extends CompletableFuture<T> {
     if (before != null && !before.isDone()) {
       return before;
     }
-    return composed != null && composed.get() instanceof CallbackFuture<?> inner && !inner.isDone()
+    CompletableFuture<Object> awaited = second;
+    return awaited != null
+            && awaited.isDone()
+            && awaited.join() instanceof CallbackFuture<?> inner
+            && !inner.isDone()
         ? inner
         : null;
   }
