@@ -52,5 +52,11 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot</artifactId>
+      <version>3.5.16</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
