@@ -13,11 +13,10 @@ import software.amazon.awssdk.core.exception.SdkException;
  * The future of one storage call, which sends its requests one after another.
  *
  * <p>It fails only with a {@link StorageException}. Ending it early, by cancelling or by a timeout,
- * aborts the request in flight and sends no other, which a chain of stages would not do.
+ * sends no further request, and {@link Abort} stops the one in flight.
  */
 final class Call<T> extends CompletableFuture<T> {
   private final String table;
-  private volatile @Nullable CompletableFuture<?> inFlight;
   private volatile boolean untouched = true;
 
   Call(String table) {
@@ -46,10 +45,6 @@ final class Call<T> extends CompletableFuture<T> {
       fail(action, e);
       return this;
     }
-    inFlight = sent;
-    if (isDone()) {
-      sent.cancel(true);
-    }
     sent.whenComplete(
         (response, wrapped) -> {
           Throwable error = wrapped == null ? null : unwrap(wrapped);
@@ -76,28 +71,7 @@ final class Call<T> extends CompletableFuture<T> {
   }
 
   private void fail(String action, Throwable error) {
-    super.completeExceptionally(Failures.of(action, table, error, untouched));
-  }
-
-  @Override
-  public boolean cancel(boolean interrupt) {
-    boolean cancelled = super.cancel(interrupt);
-    abort();
-    return cancelled;
-  }
-
-  @Override
-  public boolean completeExceptionally(Throwable error) {
-    boolean completed = super.completeExceptionally(error);
-    abort();
-    return completed;
-  }
-
-  private void abort() {
-    CompletableFuture<?> request = inFlight;
-    if (request != null) {
-      request.cancel(true);
-    }
+    completeExceptionally(Failures.of(action, table, error, untouched));
   }
 
   private static Throwable unwrap(Throwable error) {

@@ -40,14 +40,14 @@ public final class DynamoDbStorage implements Storage {
   private static final Logger LOG = LoggerFactory.getLogger(DynamoDbStorage.class);
 
   private final DynamoDbAsyncClient client;
-  private final Requests requests;
+  private final String tableName;
   private final Table table;
   private final @Nullable Metrics metrics;
 
   private DynamoDbStorage(Builder builder) {
     client = builder.client;
     metrics = builder.metrics;
-    requests = new Requests(builder.table, metrics == null ? null : ReturnConsumedCapacity.TOTAL);
+    tableName = builder.table;
     table = new Table(client, builder.table, builder.oneRegionWrites);
   }
 
@@ -83,7 +83,7 @@ public final class DynamoDbStorage implements Storage {
     Call<Optional<Item>> call = newCall();
     return call.send(
         "GetItem",
-        () -> client.getItem(requests.read(key)),
+        () -> client.getItem(requestsOf(call).read(key)),
         found -> {
           report(found.consumedCapacity(), false);
           call.complete(
@@ -104,7 +104,7 @@ public final class DynamoDbStorage implements Storage {
       List<Item> found) {
     return call.send(
         "Query",
-        () -> client.query(requests.list(partition, sortPrefix, after)),
+        () -> client.query(requestsOf(call).list(partition, sortPrefix, after)),
         page -> {
           report(page.consumedCapacity(), false);
           page.items().forEach(item -> found.add(Attributes.toItem(item)));
@@ -120,7 +120,7 @@ public final class DynamoDbStorage implements Storage {
   public CompletableFuture<Boolean> write(Item item, Condition condition) {
     return conditional(
         "PutItem",
-        () -> client.putItem(requests.write(item, condition)),
+        requests -> client.putItem(requests.write(item, condition)),
         PutItemResponse::consumedCapacity);
   }
 
@@ -128,16 +128,18 @@ public final class DynamoDbStorage implements Storage {
   public CompletableFuture<Boolean> delete(Key key, Version version) {
     return conditional(
         "DeleteItem",
-        () -> client.deleteItem(requests.delete(key, version)),
+        requests -> client.deleteItem(requests.delete(key, version)),
         DeleteItemResponse::consumedCapacity);
   }
 
   private <R> Call<Boolean> conditional(
-      String action, Supplier<CompletableFuture<R>> request, Function<R, ConsumedCapacity> bill) {
+      String action,
+      Function<Requests, CompletableFuture<R>> request,
+      Function<R, ConsumedCapacity> bill) {
     Call<Boolean> call = newCall();
     return call.send(
         action,
-        request,
+        () -> request.apply(requestsOf(call)),
         response -> {
           report(bill.apply(response), true);
           call.complete(true);
@@ -151,8 +153,9 @@ public final class DynamoDbStorage implements Storage {
   public CompletableFuture<Item> decide(Proposal proposal) {
     Call<Item> call = newCall();
     Runnable explain = () -> explainRejection(call, proposal.key());
-    Runnable lose = () -> update(call, () -> requests.lose(proposal), explain);
-    return update(call, () -> requests.decide(proposal), proposal.entry() == null ? explain : lose);
+    Runnable lose = () -> update(call, () -> requestsOf(call).lose(proposal), explain);
+    return update(
+        call, () -> requestsOf(call).decide(proposal), proposal.entry() == null ? explain : lose);
   }
 
   private Call<Item> update(Call<Item> call, Supplier<UpdateItemRequest> request, Runnable ifNot) {
@@ -171,7 +174,7 @@ public final class DynamoDbStorage implements Storage {
   private void explainRejection(Call<Item> call, Key key) {
     call.send(
         "GetItem",
-        () -> client.getItem(requests.read(key)),
+        () -> client.getItem(requestsOf(call).read(key)),
         found -> {
           report(found.consumedCapacity(), false);
           if (found.hasItem()) {
@@ -190,7 +193,7 @@ public final class DynamoDbStorage implements Storage {
     Call<Page> call = newCall();
     return call.send(
         "Scan",
-        () -> client.scan(requests.scan(partitionPrefix, sortPrefix, cursor)),
+        () -> client.scan(requestsOf(call).scan(partitionPrefix, sortPrefix, cursor)),
         page -> {
           report(page.consumedCapacity(), false);
           Map<String, AttributeValue> last = page.lastEvaluatedKey();
@@ -205,7 +208,12 @@ public final class DynamoDbStorage implements Storage {
   }
 
   private <T> Call<T> newCall() {
-    return new Call<>(requests.table());
+    return new Call<>(tableName);
+  }
+
+  private Requests requestsOf(Call<?> call) {
+    ReturnConsumedCapacity capacity = metrics == null ? null : ReturnConsumedCapacity.TOTAL;
+    return new Requests(tableName, capacity, Abort.with(call));
   }
 
   private void report(@Nullable ConsumedCapacity used, boolean write) {

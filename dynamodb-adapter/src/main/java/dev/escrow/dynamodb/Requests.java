@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.DeleteItemRequest;
 import software.amazon.awssdk.services.dynamodb.model.GetItemRequest;
@@ -25,11 +26,14 @@ import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 
 /**
- * Builds every request on items. Each throws {@link Unfit} if it would break a limit.
+ * Builds the requests of one storage call. Each throws {@link Unfit} if it would break a limit.
  *
  * @param capacity null unless somebody listens, which keeps requests and responses small
  */
-record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
+record Requests(
+    String table,
+    @Nullable ReturnConsumedCapacity capacity,
+    AwsRequestOverrideConfiguration options) {
   /** What every proposal does, win or lose. An update creates the record if there is none. */
   private static final String TOUCH =
       "ADD seq :one%s SET touched = :time, epoch = if_not_exists(epoch, :epoch),"
@@ -67,6 +71,7 @@ record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
         .key(Attributes.of(key))
         .consistentRead(true)
         .returnConsumedCapacity(capacity)
+        .overrideConfiguration(options)
         .build();
   }
 
@@ -88,6 +93,7 @@ record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
         .exclusiveStartKey(after)
         .consistentRead(true)
         .returnConsumedCapacity(capacity)
+        .overrideConfiguration(options)
         .build();
   }
 
@@ -104,7 +110,11 @@ record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
     } else {
       put.conditionExpression("attribute_not_exists(pk)");
     }
-    return put.tableName(table).item(Attributes.of(item)).returnConsumedCapacity(capacity).build();
+    return put.tableName(table)
+        .item(Attributes.of(item))
+        .returnConsumedCapacity(capacity)
+        .overrideConfiguration(options)
+        .build();
   }
 
   DeleteItemRequest delete(Key key, Version version) {
@@ -115,6 +125,7 @@ record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
         .expressionAttributeValues(
             Map.of(":epoch", number(version.epoch()), ":seq", number(version.sequence())))
         .returnConsumedCapacity(capacity)
+        .overrideConfiguration(options)
         .build();
   }
 
@@ -154,6 +165,7 @@ record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
         .expressionAttributeValues(values)
         .returnValues(ReturnValue.ALL_NEW)
         .returnConsumedCapacity(capacity)
+        .overrideConfiguration(options)
         .build();
   }
 
@@ -177,6 +189,10 @@ record Requests(String table, @Nullable ReturnConsumedCapacity capacity) {
     if (cursor != null) {
       scan.exclusiveStartKey(Attributes.of(Cursors.toKey(cursor)));
     }
-    return scan.tableName(table).consistentRead(true).returnConsumedCapacity(capacity).build();
+    return scan.tableName(table)
+        .consistentRead(true)
+        .returnConsumedCapacity(capacity)
+        .overrideConfiguration(options)
+        .build();
   }
 }

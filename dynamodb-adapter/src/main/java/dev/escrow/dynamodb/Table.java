@@ -7,11 +7,16 @@ import static software.amazon.awssdk.enhanced.dynamodb.mapper.StaticAttributeTag
 
 import dev.escrow.storage.Key;
 import java.util.concurrent.CompletableFuture;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbAsyncTable;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedAsyncClient;
 import software.amazon.awssdk.enhanced.dynamodb.TableSchema;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
+import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
+import software.amazon.awssdk.services.dynamodb.model.CreateTableResponse;
+import software.amazon.awssdk.services.dynamodb.model.DescribeTableRequest;
+import software.amazon.awssdk.services.dynamodb.model.DescribeTableResponse;
 import software.amazon.awssdk.services.dynamodb.model.MultiRegionConsistency;
 import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
@@ -42,30 +47,40 @@ final class Table {
                       .tags(primarySortKey()))
           .build();
 
-  private final DynamoDbAsyncTable<Key> table;
+  private final DynamoDbAsyncClient client;
+  private final String name;
   private final boolean oneRegionWrites;
 
   Table(DynamoDbAsyncClient client, String name, boolean oneRegionWrites) {
-    this.table =
-        DynamoDbEnhancedAsyncClient.builder().dynamoDbClient(client).build().table(name, SCHEMA);
+    this.client = client;
+    this.name = name;
     this.oneRegionWrites = oneRegionWrites;
   }
 
   /** Without provisioned throughput, the enhanced client asks for on-demand billing. */
   CompletableFuture<Void> create() {
-    Call<Void> call = new Call<>(table.tableName());
+    Call<Void> call = new Call<>(name);
     Runnable await = () -> awaitActive(call, MAX_POLLS);
     return call.send(
         "CreateTable",
-        table::createTable,
+        tableFor(call)::createTable,
         none -> await.run(),
         ResourceInUseException.class,
         await);
   }
 
   CompletableFuture<Void> verify() {
-    Call<Void> call = new Call<>(table.tableName());
-    return call.send("DescribeTable", table::describeTable, found -> accept(call, found.table()));
+    Call<Void> call = new Call<>(name);
+    return call.send(
+        "DescribeTable", tableFor(call)::describeTable, found -> accept(call, found.table()));
+  }
+
+  private DynamoDbAsyncTable<Key> tableFor(Call<?> call) {
+    DynamoDbAsyncClient abortable = new AbortableClient(client, Abort.with(call));
+    return DynamoDbEnhancedAsyncClient.builder()
+        .dynamoDbClient(abortable)
+        .build()
+        .table(name, SCHEMA);
   }
 
   /** A table can be missing from DescribeTable for a moment after it was created. */
@@ -80,7 +95,7 @@ final class Table {
         };
     call.send(
         "DescribeTable",
-        table::describeTable,
+        tableFor(call)::describeTable,
         found -> {
           if (found.table().tableStatus() == TableStatus.CREATING) {
             again.run();
@@ -129,5 +144,28 @@ final class Table {
         .filter(defined -> defined.attributeName().equals(attribute))
         .map(AttributeDefinition::attributeTypeAsString)
         .collect(joining());
+  }
+
+  /** The enhanced client takes no options for a request, so they are added beneath it. */
+  private record AbortableClient(
+      DynamoDbAsyncClient client, AwsRequestOverrideConfiguration options)
+      implements DynamoDbAsyncClient {
+    @Override
+    public CompletableFuture<CreateTableResponse> createTable(CreateTableRequest request) {
+      return client.createTable(request.toBuilder().overrideConfiguration(options).build());
+    }
+
+    @Override
+    public CompletableFuture<DescribeTableResponse> describeTable(DescribeTableRequest request) {
+      return client.describeTable(request.toBuilder().overrideConfiguration(options).build());
+    }
+
+    @Override
+    public String serviceName() {
+      return client.serviceName();
+    }
+
+    @Override
+    public void close() {}
   }
 }
