@@ -72,7 +72,7 @@ interface ConcurrencyContract {
   }
 
   private static boolean tryIncrement(Probe storage) {
-    Item seen = storage.read(KEY).orElseThrow();
+    Item seen = storage.existing(KEY);
     long count = seen.version().sequence();
     assertEquals(item(KEY, 1, count), seen, "the version and the fields of one write");
     return storage.write(item(KEY, 1, count + 1), Condition.exactly(seen.version()));
@@ -131,7 +131,7 @@ interface ConcurrencyContract {
         assertStep(before, proposals.get(i), answers.get(i));
         before = answers.get(i);
       }
-      assertEquals(THREADS, storage.read(key).orElseThrow().version().sequence());
+      assertEquals(THREADS, storage.existing(key).version().sequence());
     }
   }
 

@@ -22,7 +22,7 @@ final class Journal {
     Item before = storage.read(proposal.key()).orElse(null);
     Item answer = storage.decide(proposal);
     assertStep(before, proposal, answer);
-    assertStep(before, proposal, storage.read(proposal.key()).orElseThrow());
+    assertStep(before, proposal, storage.existing(proposal.key()));
     return answer;
   }
 

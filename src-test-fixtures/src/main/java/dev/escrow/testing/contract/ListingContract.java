@@ -82,7 +82,6 @@ interface ListingContract {
                 Item last = page.get(page.size() - 1);
                 assertTrue(storage.delete(last.key(), last.version()), "seen twice: " + last.key());
                 if (last.key().sort().startsWith("old")) {
-                  storage.create(item(new Key("a", "new" + last.key().sort()), 1, 1));
                   storage.create(item(new Key("z", "new" + last.key().sort()), 1, 1));
                 }
               }

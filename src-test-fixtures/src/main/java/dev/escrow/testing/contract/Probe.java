@@ -32,6 +32,10 @@ record Probe(Storage async) {
     return await(async.read(key));
   }
 
+  Item existing(Key key) {
+    return read(key).orElseThrow(() -> new AssertionError("no item is stored at " + key));
+  }
+
   List<Item> list(String partition, String sortPrefix) {
     return await(async.list(partition, sortPrefix));
   }

@@ -1,0 +1,211 @@
+package dev.escrow.dynamodb;
+
+import static dev.escrow.storage.StorageException.Kind.FATAL;
+import static dev.escrow.storage.StorageException.Kind.REFUSED;
+import static dev.escrow.storage.StorageException.Kind.RETRY;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.escrow.dynamodb.Proxy.Reply;
+import dev.escrow.dynamodb.Proxy.Request;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.StorageException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.interceptor.Context;
+import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+
+class FailuresIT extends ProxiedTest {
+  @ParameterizedTest
+  @CsvSource({
+    "400, ProvisionedThroughputExceededException, RETRY",
+    "400, RequestLimitExceeded, RETRY",
+    "400, ThrottlingException, RETRY",
+    "400, TransactionConflictException, RETRY",
+    "400, ReplicatedWriteConflictException, RETRY",
+    "500, InternalServerError, RETRY",
+    "503, ServiceUnavailable, RETRY",
+    "400, AccessDeniedException, REFUSED",
+    "400, UnrecognizedClientException, REFUSED",
+    "400, ResourceNotFoundException, REFUSED",
+    "400, ValidationException, REFUSED"
+  })
+  void anErrorIsSortedByItsCode(int status, String code, StorageException.Kind kind) {
+    try (var once =
+        proxy
+            .clientBuilder()
+            .overrideConfiguration(c -> c.retryStrategy(AwsRetryStrategy.doNotRetry()))
+            .build()) {
+      proxy.answer(request -> Reply.error(status, code));
+
+      var write = DynamoDbStorage.create(once, table).write(ITEM, Condition.ABSENT);
+
+      assertFails(write, kind, "dynamodb:PutItem", table, code);
+    }
+  }
+
+  @Test
+  void aDenialNamesTheIamActionOfEveryCall() {
+    proxy.answer(request -> Reply.DENIED);
+
+    Map.of(
+            "GetItem", storage.read(KEY),
+            "Query", storage.list("p", ""),
+            "PutItem", storage.write(ITEM, Condition.ABSENT),
+            "DeleteItem", storage.delete(KEY, ITEM.version()),
+            "UpdateItem", storage.decide(commit("a")),
+            "Scan", storage.scan("", "", null),
+            "DescribeTable", storage.verify(),
+            "CreateTable", storage.createTable())
+        .forEach((action, call) -> assertFails(call, REFUSED, "dynamodb:" + action, table, "IAM"));
+    assertThat(proxy.actions()).hasSize(8);
+  }
+
+  @Test
+  void aDenialAfterALostReplyIsNotARefusal() {
+    proxy.answer(
+        request -> proxy.actions().size() == 1 ? request.applyAndLoseReply() : Reply.DENIED);
+
+    assertFails(storage.write(ITEM, Condition.ABSENT), FATAL, "AccessDenied");
+
+    proxy.answer(Request::forward);
+    assertThat(storage.read(KEY).join()).contains(ITEM);
+  }
+
+  @Test
+  void aDenialOfTheSecondUpdateIsNotARefusalIfTheFirstWasResent() {
+    storage.decide(ruling("a")).join();
+    proxy.answer(
+        request ->
+            switch (proxy.actions().size()) {
+              case 1 -> Reply.LOST;
+              case 2 -> request.forward();
+              default -> Reply.DENIED;
+            });
+
+    assertFails(storage.decide(commit("a")), FATAL, "AccessDenied");
+  }
+
+  @Test
+  void brokenConnectionsAreWorthRetrying() {
+    proxy.answer(request -> Reply.LOST);
+
+    assertFails(storage.read(KEY), RETRY, "dynamodb:GetItem");
+  }
+
+  @Test
+  void theClientsOwnTimeoutIsWorthRetrying() {
+    proxy.answer(request -> hang(new CountDownLatch(1)));
+    try (var hasty =
+        proxy
+            .clientBuilder()
+            .overrideConfiguration(c -> c.apiCallTimeout(Duration.ofMillis(50)))
+            .build()) {
+      assertFails(DynamoDbStorage.create(hasty, table).read(KEY), RETRY, "Timeout");
+    }
+  }
+
+  @Test
+  void missingCredentialsAreNotWorthRetrying() {
+    var none =
+        AwsCredentialsProviderChain.builder()
+            .addCredentialsProvider(
+                () -> {
+                  throw SdkClientException.create("none configured");
+                })
+            .build();
+    try (var anonymous = proxy.clientBuilder().credentialsProvider(none).build()) {
+      assertFails(DynamoDbStorage.create(anonymous, table).read(KEY), FATAL, "credentials");
+    }
+  }
+
+  @Test
+  void theClientsOwnRetriesAndInterceptorsStayInForce() {
+    var executions = new AtomicInteger();
+    ExecutionInterceptor counter =
+        new ExecutionInterceptor() {
+          @Override
+          public void beforeExecution(Context.BeforeExecution context, ExecutionAttributes unused) {
+            executions.incrementAndGet();
+          }
+        };
+    proxy.answer(request -> Reply.error(500, "InternalServerError"));
+    try (var own =
+        proxy
+            .clientBuilder()
+            .overrideConfiguration(
+                c -> c.addExecutionInterceptor(counter).retryStrategy(r -> r.maxAttempts(2)))
+            .build()) {
+      assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
+      assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
+    }
+
+    assertThat(executions).hasValue(2);
+    assertThat(proxy.actions()).hasSize(4);
+  }
+
+  /** The default pool has 50 connections: all must be free for 50 scans at once. */
+  @ParameterizedTest
+  @CsvSource({"true,", "false,", "true, PT1M"})
+  void endingACallEarlyFreesItsConnection(boolean byCancelling, Duration callTimeout)
+      throws Exception {
+    var arrived = new CountDownLatch(50);
+    proxy.answer(request -> hang(arrived));
+    try (var own =
+        proxy.clientBuilder().overrideConfiguration(c -> c.apiCallTimeout(callTimeout)).build()) {
+      var stuck = DynamoDbStorage.create(own, table);
+      List<CompletableFuture<?>> calls = new ArrayList<>();
+      for (int i = 0; i < 10; i++) {
+        calls.addAll(
+            List.of(
+                stuck.read(KEY),
+                stuck.list("p", ""),
+                stuck.write(ITEM, Condition.ABSENT),
+                stuck.decide(commit("a")),
+                stuck.verify()));
+      }
+      arrived.await();
+
+      for (var call : calls) {
+        assertThat(
+                byCancelling
+                    ? call.cancel(false)
+                    : call.completeExceptionally(new TimeoutException()))
+            .isTrue();
+      }
+
+      assertThat(proxy.actions()).hasSize(50);
+      var together = new CountDownLatch(50);
+      proxy.answer(
+          request -> {
+            together.countDown();
+            together.await();
+            return request.forward();
+          });
+      for (var scan : Stream.generate(() -> stuck.scan("", "", null)).limit(50).toList()) {
+        assertThat(scan.get(9, SECONDS).items()).isEmpty();
+      }
+      assertThat(proxy.actions()).as("nothing is resent").containsOnly("Scan");
+    }
+  }
+
+  private static Reply hang(CountDownLatch arrived) throws InterruptedException {
+    arrived.countDown();
+    new CountDownLatch(1).await();
+    return Reply.LOST;
+  }
+}
