@@ -4,7 +4,8 @@ import java.time.Duration;
 
 /**
  * Receives measurements. Methods are called on Escrow's own threads, so they must be thread-safe
- * and must not block. One that throws is logged. No argument holds profile data.
+ * and must not block. One that throws harms nothing, and is logged. No argument holds profile data,
+ * unless the game put it in the message or the cause of an {@link Outcome.Aborted}.
  */
 public interface Metrics {
   /** A transaction or a receipt was answered. */
@@ -19,13 +20,13 @@ public interface Metrics {
   /** The database billed these units. Adapters report it, if they are given this listener. */
   default void capacityUsed(double readUnits, double writeUnits) {}
 
-  /** A profile of this encoded size was written. */
+  /** A new value of a profile was written, with this encoded size before compression. */
   default void profileWritten(String store, int bytes) {}
 
-  /** A save was tried, whose oldest unsaved update had this age. */
+  /** A save or a release was tried, whose oldest unsaved update had this age. */
   default void unsavedFor(String store, Duration age) {}
 
-  /** A lock was taken after this wait. */
+  /** The lock of a profile or its inbox was taken after this wait. */
   default void lockAcquired(String store, Duration wait) {}
 
   /** A lock was taken from a dead server, or past its time to live. */

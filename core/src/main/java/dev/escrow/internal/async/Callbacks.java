@@ -1,6 +1,7 @@
 package dev.escrow.internal.async;
 
 import dev.escrow.Scheduler;
+import dev.escrow.internal.text.Redaction;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -71,7 +72,7 @@ public final class Callbacks implements Executor {
       try {
         call.accept(listener);
       } catch (Throwable failure) {
-        LOG.error("{}: a listener for '{}' threw", subject, event, failure);
+        LOG.error("{}: a listener for '{}' threw", subject, event, Redaction.forLog(failure));
       }
     }
   }

@@ -120,7 +120,7 @@ public final class Holding<T> {
     prepared = null;
     value = draft;
     last = link;
-    reportWritten();
+    reportWritten(packer.currentSize());
   }
 
   /** Starts a snapshot in the background, if one is due and more writes will follow. */
@@ -157,7 +157,10 @@ public final class Holding<T> {
         .packLast(live, sender)
         .exceptionallyCompose(
             failure -> abandon(sender).thenCompose(freed -> failedFuture(failure)))
-        .thenCompose(data -> lock.unlock(content(live, data, null), sender))
+        .thenCompose(
+            data ->
+                lock.unlock(content(live, data, null), sender)
+                    .thenRun(() -> reportIfNew(live, data.size())))
         .thenRun(() -> nowDurable(live));
   }
 
@@ -195,9 +198,7 @@ public final class Holding<T> {
 
   private void wrote(Checked<T> live, Content content, int size) {
     packer.wrote(content, size);
-    if (!holds(live)) {
-      reportWritten();
-    }
+    reportIfNew(live, packer.currentSize());
     nowDurable(live);
   }
 
@@ -207,8 +208,15 @@ public final class Holding<T> {
     ownersChanged = false;
   }
 
-  private void reportWritten() {
-    int size = packer.currentSize();
-    host.meter().report(metrics -> metrics.profileWritten(address().id().store(), size));
+  private void reportIfNew(Checked<T> live, int size) {
+    if (!holds(live)) {
+      reportWritten(size);
+    }
+  }
+
+  private void reportWritten(int size) {
+    if (!address().inbox()) {
+      host.meter().report(metrics -> metrics.profileWritten(address().id().store(), size));
+    }
   }
 }

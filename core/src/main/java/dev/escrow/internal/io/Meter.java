@@ -2,9 +2,11 @@ package dev.escrow.internal.io;
 
 import dev.escrow.Metrics;
 import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.StorageException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,10 +20,14 @@ public final class Meter {
   /** A game that pauses may make no call that could clear a failure, so failures also age out. */
   private static final Duration MEMORY = Duration.ofSeconds(10);
 
+  /** A broken listener would otherwise fill the log with a stack trace per storage call. */
+  private static final Duration QUIET = Duration.ofMinutes(1);
+
   private record Trouble(String problem, long at) {}
 
   private final Loop loop;
   private final Metrics metrics;
+  private final AtomicLong nextComplaint;
   private int recentFailures;
   private long outages;
   private volatile @Nullable Trouble trouble;
@@ -29,6 +35,7 @@ public final class Meter {
   Meter(Loop loop, Metrics metrics) {
     this.loop = loop;
     this.metrics = metrics;
+    this.nextComplaint = new AtomicLong(loop.now());
   }
 
   /** Reports a measurement. Any thread. */
@@ -36,7 +43,12 @@ public final class Meter {
     try {
       measurement.accept(metrics);
     } catch (Throwable failure) {
-      LOG.error("The metrics listener threw", failure);
+      long now = loop.now();
+      long next = nextComplaint.get();
+      if (now - next >= 0 && nextComplaint.compareAndSet(next, now + QUIET.toNanos())) {
+        LOG.error(
+            "The metrics listener threw; this is logged once a minute", Redaction.forLog(failure));
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import dev.escrow.internal.async.Callbacks;
 import dev.escrow.internal.async.Turns;
 import dev.escrow.internal.data.Checked;
 import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.text.Redaction;
 import java.util.ArrayDeque;
 import java.util.NavigableSet;
 import java.util.Queue;
@@ -202,7 +203,7 @@ final class Cell<T> {
     if (cause instanceof EscrowException) {
       LOG.warn("An update was refused: {}", cause.getMessage());
     } else {
-      LOG.error("{}: an update function threw", id, cause);
+      LOG.error("{}: an update function threw", id, Redaction.forLog(cause));
     }
     update.result.completeExceptionally(cause);
   }

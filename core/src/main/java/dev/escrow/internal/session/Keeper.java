@@ -144,6 +144,7 @@ final class Keeper<T> {
     }
     releasing = true;
     cancelAutosave.run();
+    reportUnsavedAge();
     Sender insistent = host.sender(id).insisting(this::overdue);
     CompletableFuture<Void> turn =
         blocked ? failedFuture(inactive()) : queue.joinEvenIfFull().granted();
@@ -174,13 +175,17 @@ final class Keeper<T> {
 
   private CompletableFuture<Void> saveNow(Checked<T> live) {
     long startedAt = host.loop().now();
+    reportUnsavedAge();
+    return holding
+        .save(live, host.sender(id))
+        .thenRun(() -> firstUnsavedChange.set(cell.value() == live ? NO_CHANGE : startedAt));
+  }
+
+  private void reportUnsavedAge() {
     long since = firstUnsavedChange.get();
     if (since != NO_CHANGE) {
       host.meter().report(metrics -> metrics.unsavedFor(id.store(), host.loop().since(since)));
     }
-    return holding
-        .save(live, host.sender(id))
-        .thenRun(() -> firstUnsavedChange.set(cell.value() == live ? NO_CHANGE : startedAt));
   }
 
   /** Takes note that a transaction has written the value. */

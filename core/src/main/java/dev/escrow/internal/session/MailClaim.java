@@ -9,6 +9,7 @@ import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.shared.SharedProfiles;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.internal.tx.Draft;
 import dev.escrow.internal.tx.Inbox;
 import dev.escrow.internal.tx.Party;
@@ -117,7 +118,10 @@ final class MailClaim<T> {
       try {
         profile.apply(mail.handler().apply(session.id(), letter));
       } catch (Throwable failure) {
-        LOG.error("{}: a message could not be handled, and stays in the inbox", session, failure);
+        LOG.error(
+            "{}: a message could not be handled, and stays in the inbox",
+            session,
+            Redaction.forLog(failure));
         kept.add(letter);
       }
     }

@@ -4,6 +4,7 @@ import dev.escrow.Outcome;
 import dev.escrow.Timings;
 import dev.escrow.error.LockLostException;
 import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.internal.tx.Draft;
 import dev.escrow.internal.tx.Plan;
 import dev.escrow.internal.tx.Workspace;
@@ -94,7 +95,7 @@ final class Batch<T> {
       try {
         value = draft.apply(change).get();
       } catch (Throwable failure) {
-        LOG.warn("{}: an update was refused", handle.id(), failure);
+        LOG.warn("{}: an update was refused", handle.id(), Redaction.forLog(failure));
         refusal = failure;
       }
     }

@@ -13,6 +13,7 @@ import dev.escrow.internal.async.Deadline;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
+import dev.escrow.internal.text.Redaction;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -234,7 +235,7 @@ final class Run<R> {
 
   private void log(Outcome last) {
     if (last instanceof Outcome.Aborted aborted) {
-      Throwable cause = aborted.cause().orElse(null);
+      Throwable cause = Redaction.forLog(aborted.cause().orElse(null));
       switch (aborted.reason()) {
         case BODY_FAILED -> LOG.error("The body of a transaction on {} threw", addresses(), cause);
         case INVALID_DATA, TOO_LARGE, INCOMPATIBLE_DATA, STORAGE_FAILED ->

@@ -6,6 +6,7 @@ import dev.escrow.error.EscrowException;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.TooLargeException;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.internal.text.Texts;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,7 +24,6 @@ public final class Refusal extends RuntimeException {
 
   private static final long serialVersionUID = 1;
   private static final int STEPS_SHOWN = 16;
-  private static final int CAUSES_SHOWN = 4;
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\w@$-]{1,64}");
 
   private final transient Verdict verdict;
@@ -76,14 +76,7 @@ public final class Refusal extends RuntimeException {
 
   /** Keeps a failure's class and stack trace. Its message may quote the data, so that goes. */
   public Refusal because(Throwable failure) {
-    Throwable last = this;
-    Throwable next = failure;
-    for (int i = 0; next != null && i < CAUSES_SHOWN; i++, next = next.getCause()) {
-      var redacted = new RuntimeException(next.getClass().getName() + " (message withheld)");
-      redacted.setStackTrace(next.getStackTrace());
-      last.initCause(redacted);
-      last = redacted;
-    }
+    initCause(Redaction.forLog(failure));
     return this;
   }
 
