@@ -267,8 +267,11 @@ class SharedProfileTest extends World {
     deposit(b, 1_000);
     time.await(b.server().killed());
     slow.lift();
-    assertThat(timed(() -> deposit(a, 1).join())).isLessThan(Duration.ofSeconds(8));
-    assertThat(stored("bank").coins()).isEqualTo(102);
+    // The first of these may tie with the dead waiter and pass it; the second must clear it away.
+    for (int i = 0; i < 2; i++) {
+      assertThat(timed(() -> deposit(a, 1).join())).isLessThan(Duration.ofSeconds(3));
+    }
+    assertThat(stored("bank").coins()).isEqualTo(103);
     pass(1);
     assertThat(items("head#wait#")).isEmpty();
   }
