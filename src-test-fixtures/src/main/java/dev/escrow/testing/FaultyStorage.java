@@ -2,6 +2,7 @@ package dev.escrow.testing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.internal.async.SystemScheduler;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -48,7 +49,7 @@ public final class FaultyStorage implements Storage {
    * TestServer#inRealTime} stops the server's threads too.
    */
   public static FaultyStorage wrap(Storage storage) {
-    return new FaultyStorage(storage, new Machine(new RealTime(), 0));
+    return new FaultyStorage(storage, new Machine(new SystemScheduler(), 0));
   }
 
   /** The next call at any of these steps, or at any step at all if none is given. */

@@ -3,6 +3,7 @@ package dev.escrow.testing;
 import dev.escrow.Escrow;
 import dev.escrow.EscrowBuilder;
 import dev.escrow.Scheduler;
+import dev.escrow.internal.async.SystemScheduler;
 import dev.escrow.storage.Storage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +28,7 @@ public final class TestServer implements AutoCloseable {
 
   /** Starts a server on real threads and clocks, over any storage. */
   public static TestServer inRealTime(Storage storage, Consumer<EscrowBuilder> settings) {
-    Machine machine = new Machine(new RealTime(), 0);
+    Machine machine = new Machine(new SystemScheduler(), 0);
     return new TestServer(new FaultyStorage(storage, machine), machine, settings);
   }
 

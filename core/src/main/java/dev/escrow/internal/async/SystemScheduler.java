@@ -13,7 +13,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Real time, and daemon threads that end by themselves once idle. Lanes bound their number. */
-final class SystemScheduler implements Scheduler {
+public final class SystemScheduler implements Scheduler {
   static final long IDLE_SECONDS = 2;
 
   private final ScheduledThreadPoolExecutor timer =
@@ -27,7 +27,7 @@ final class SystemScheduler implements Scheduler {
           new SynchronousQueue<>(),
           daemons("escrow"));
 
-  SystemScheduler() {
+  public SystemScheduler() {
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
     timer.allowCoreThreadTimeOut(true);
