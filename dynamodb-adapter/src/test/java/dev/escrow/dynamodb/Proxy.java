@@ -119,7 +119,18 @@ final class Proxy implements AutoCloseable {
     }
 
     String partition() {
-      return (body.has("Item") ? body.path("Item") : body.path("Key")).at("/pk/S").asText();
+      return body.at("/Item/pk/S").asText()
+          + body.at("/Key/pk/S").asText()
+          + body.at("/ExpressionAttributeValues/:pk/S").asText();
+    }
+
+    boolean writesHead() {
+      return body.at("/Item/sk/S").asText().equals("head");
+    }
+
+    /** A server's beat or its look for requests, which go on whatever the game does. */
+    boolean isPresence() {
+      return partition().startsWith("server#");
     }
   }
 
