@@ -37,6 +37,9 @@
     <slf4j.version>2.0.20</slf4j.version>
     <testcontainers.version>2.0.5</testcontainers.version>
 
+    <!-- When to run an example: never, unless a profile below says so. -->
+    <example.phase>none</example.phase>
+
     <!-- A stage attached for its side effect returns a future that nobody needs. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:FutureReturnValueIgnored:OFF -XepOpt:NullAway:AnnotatedPackages=dev.escrow</errorprone>
   </properties>
@@ -263,6 +266,50 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Each compiles the project without Error Prone, and runs that command of the examples. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <example>demo</example>
+        <example.phase>compile</example.phase>
+        <errorprone>-XDnoChecks</errorprone>
+      </properties>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>chaos</id>
+      <properties>
+        <example>chaos</example>
+        <example.phase>compile</example.phase>
+        <errorprone>-XDnoChecks</errorprone>
+      </properties>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+    <profile>
+      <id>market</id>
+      <properties>
+        <example>market</example>
+        <example.phase>compile</example.phase>
+        <errorprone>-XDnoChecks</errorprone>
+      </properties>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+
+    <!-- Runs the market's test in Chromium, in place of every other test. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <test>NoUnitTest</test>
+        <it.test>MarketInBrowser</it.test>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -11,7 +11,12 @@
 
   <artifactId>escrow-examples</artifactId>
   <name>Escrow examples</name>
-  <description>The trading demo and a JDBC adapter.</description>
+  <description>The trading demo, the chaos run, the market and a JDBC adapter.</description>
+
+  <properties>
+    <!-- Options for the example that a profile runs. -->
+    <args/>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -58,5 +63,46 @@
       <version>3.5.16</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+      <version>7.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>example</id>
+            <phase>${example.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <commandlineArgs>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -classpath %classpath dev.escrow.examples.Main ${example} ${args}</commandlineArgs>
+              <workingDirectory>${session.executionRootDirectory}</workingDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,56 @@
+package dev.escrow.examples.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.examples.game.Goods;
+import dev.escrow.examples.game.Player;
+import dev.escrow.internal.text.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that an economy held in storage at one instant. Immutable.
+ *
+ * @param auctions the open lots and their best bids
+ */
+public record Census(Map<String, Account> players, Goods guild, Goods auctions) {
+  /**
+   * One player.
+   *
+   * @param inbox the contents of mail that has been sent but not yet opened
+   */
+  public record Account(Player player, Goods inbox) {
+    /** What the player holds, and what is on its way. */
+    public Goods total() {
+      return player.goods().plus(inbox);
+    }
+  }
+
+  /** This player's account. */
+  public Account of(String player) {
+    return requireNonNull(players.get(player), player);
+  }
+
+  /** Every coin and item. */
+  public Goods total() {
+    return players.values().stream().map(Account::total).reduce(guild.plus(auctions), Goods::plus);
+  }
+
+  /** How the total differs from what it should be, item by item. Empty if it does not. */
+  public List<String> differencesFrom(Goods expected) {
+    Goods found = total();
+    List<String> differences = new ArrayList<>();
+    if (found.coins() != expected.coins()) {
+      differences.add("there are " + found.coins() + " coins, not " + expected.coins());
+    }
+    List<String> extra = new ArrayList<>(found.items());
+    for (String item : expected.items()) {
+      if (!extra.remove(item)) {
+        differences.add(Texts.quote(item) + " is lost");
+      }
+    }
+    extra.forEach(item -> differences.add("there is one " + Texts.quote(item) + " too many"));
+    return differences;
+  }
+}
