@@ -1,23 +1,17 @@
 package dev.escrow.internal.holding;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.escrow.Timings;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.record.Payload;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +19,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Turns a fresh lock into a {@link Holding}: recovers, unpacks, migrates or imports. */
 public final class Opening<T> {
-  private static final Logger LOG = LoggerFactory.getLogger(Opening.class);
-
   private final Host host;
   private final HeldLock lock;
   private final Source<T> source;
@@ -54,7 +44,7 @@ public final class Opening<T> {
    * @param owners replaces the stored owners, if not null
    */
   public CompletableFuture<Holding<T>> open(@Nullable List<String> owners) {
-    return recover(lock.acquired().content())
+    return Recovery.settle(host, sender, lock.acquired())
         .thenCompose(
             content -> {
               Holding<T> holding = new Holding<>(host, lock, content, source.schema(), owners);
@@ -65,28 +55,6 @@ public final class Opening<T> {
               return filled.thenApply(ready -> holding);
             })
         .exceptionallyCompose(this::giveBack);
-  }
-
-  /**
-   * Writes a ruling, rather than read the record: a commit may be on its way, and must find its
-   * attempt ruled out.
-   */
-  private CompletableFuture<Content> recover(Content content) {
-    Content.Pending pending = content.pending();
-    if (pending == null) {
-      return completedFuture(content);
-    }
-    Instant now = host.loop().scheduler().now();
-    return sender
-        .send(Call.decide(Journal.ruleOut(pending.link(), host.dice().epoch(), now)))
-        .thenApply(
-            item -> {
-              Journal journal = Journal.parse(item, address.id());
-              boolean won = journal.wonBy(pending.link().attempt());
-              LOG.debug(
-                  "{}: recovered a transaction as {}", address, won ? "committed" : "aborted");
-              return content.settledBy(journal);
-            });
   }
 
   private CompletableFuture<Void> read(Holding<T> holding, Payload data, List<String> migrations) {

@@ -93,7 +93,7 @@ public final class Viewer {
   }
 
   /** With no winner yet the draft has not committed, so the data is the truth for now. */
-  private CompletableFuture<Head> settle(Head head) {
+  public CompletableFuture<Head> settle(Head head) {
     Content.Pending pending = head.content().pending();
     if (pending == null) {
       return completedFuture(head);

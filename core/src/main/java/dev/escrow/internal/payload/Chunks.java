@@ -22,6 +22,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +57,18 @@ public final class Chunks {
   }
 
   /** Stores a snapshot. It is safe from {@link #collect} until {@link #unreserve}. */
-  CompletableFuture<Snapshot> upload(byte[] bytes, byte[] frame, Sender sender) {
+  public CompletableFuture<Packed> store(Supplier<byte[]> value, Sender sender) {
+    return host.loop()
+        .work(
+            () -> {
+              byte[] bytes = value.get();
+              return List.of(bytes, Compression.compress(bytes, null));
+            })
+        .thenCompose(both -> upload(both.get(0), both.get(1), sender))
+        .thenApply(stored -> stored.with(null, stored.bytes().length));
+  }
+
+  private CompletableFuture<Snapshot> upload(byte[] bytes, byte[] frame, Sender sender) {
     String id = host.dice().token();
     int room = host.itemLimit() - KEY_ALLOWANCE;
     List<Item> items = new ArrayList<>();

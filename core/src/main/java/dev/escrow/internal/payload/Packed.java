@@ -2,6 +2,7 @@ package dev.escrow.internal.payload;
 
 import dev.escrow.internal.record.Payload;
 import dev.escrow.storage.Value;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,11 @@ public record Packed(Payload payload, @Nullable Snapshot base, int size) {
     }
     Value.Bytes frame = new Value.Bytes(Compression.compress(bytes, null));
     return new Packed(new Payload(null, 0, frame), null, bytes.length);
+  }
+
+  /** The bytes as a payload with no snapshot, if a head has room for that. Workers only. */
+  public static Optional<Payload> inline(byte[] bytes) {
+    return Optional.of(against(null, bytes)).filter(Packed::fitsInHead).map(Packed::payload);
   }
 
   boolean fitsInHead() {

@@ -12,7 +12,6 @@ import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Payload;
 import dev.escrow.internal.record.Wear;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -154,14 +153,7 @@ public final class Packer {
   }
 
   private CompletableFuture<Entry> snapshot(Checked<?> value, Sender sender) {
-    return host.loop()
-        .work(
-            () -> {
-              byte[] bytes = value.bytes();
-              return List.of(bytes, Compression.compress(bytes, null));
-            })
-        .thenCompose(both -> chunks.upload(both.get(0), both.get(1), sender))
-        .thenApply(stored -> new Entry(value, stored.with(null, stored.bytes().length)));
+    return chunks.store(value::bytes, sender).thenApply(packed -> new Entry(value, packed));
   }
 
   /** From here on the next acknowledged head either names the snapshot or frees it. */

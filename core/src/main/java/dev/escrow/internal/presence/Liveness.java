@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,11 +38,18 @@ public final class Liveness {
   }
 
   private final Host host;
+  private final Consumer<String> onReaped;
   private final Standstills<String> beats;
   private final Map<String, Watch> watches = new LinkedHashMap<>(4, 0.75f, true);
 
   public Liveness(Host host) {
+    this(host, server -> {});
+  }
+
+  /** Also tells of each server whose presence it deletes. */
+  public Liveness(Host host, Consumer<String> onReaped) {
     this.host = host;
+    this.onReaped = onReaped;
     this.beats = new Standstills<>(host.loop());
   }
 
@@ -131,6 +139,7 @@ public final class Liveness {
               deleted -> {
                 host.inFlight().track(sweepRequests(sender));
                 if (deleted) {
+                  onReaped.accept(server);
                   LOG.warn(
                       "Server {} has stopped beating; its locks are free", Texts.quote(server));
                 }

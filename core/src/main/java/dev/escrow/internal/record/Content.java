@@ -36,6 +36,10 @@ public record Content(
         : new Content(owners, migrations, data, last, null, wear);
   }
 
+  public Content withOwners(List<String> others) {
+    return new Content(others, migrations, data, last, pending, wear);
+  }
+
   /** The owners, which for a profile that was never saved are its key. */
   public List<String> ownersOrDefault(Address address) {
     return data == null && !address.inbox() ? List.of(address.id().key()) : owners;

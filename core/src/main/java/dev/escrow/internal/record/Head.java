@@ -3,6 +3,7 @@ package dev.escrow.internal.record;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,11 @@ public record Head(
   /** This version, with other content. */
   public Head with(Content other) {
     return new Head(address, version, lock, forced, other, erasing);
+  }
+
+  /** This version, emptied of all but these owners, and closed to locks. */
+  public Head markedForErasure(List<String> owners) {
+    return new Head(address, version, lock, forced, Content.EMPTY.withOwners(owners), true);
   }
 
   /**

@@ -7,11 +7,14 @@ import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Value;
+import dev.escrow.storage.Version;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,9 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
   /** What the partitions of receipts start with. Players choose no id that reaches them. */
   public static final String RECEIPTS = "receipt#";
 
-  private static final String SORT = "decision";
+  /** The sort key of a journal record. */
+  public static final String SORT = "decision";
+
   private static final int HASH_BYTES = 18;
 
   public static String partitionOfTransaction(String id) {
@@ -67,6 +72,14 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
         winner,
         winner == null ? null : fields.nested(Proposal.ENTRY, Entry::read),
         Instant.ofEpochMilli(fields.whole(Proposal.TOUCHED)));
+  }
+
+  /** The record's next version, with another entry and the same decision. */
+  public static Item withEntry(Item stored, Entry entry) {
+    Map<String, Value> fields = new HashMap<>(stored.fields());
+    fields.put(Proposal.ENTRY, entry.toValue());
+    Version version = stored.version();
+    return new Item(stored.key(), new Version(version.epoch(), version.sequence() + 1), fields);
   }
 
   public boolean wonBy(String attempt) {

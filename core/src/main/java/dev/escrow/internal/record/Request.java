@@ -20,6 +20,10 @@ public record Request(Kind kind, Address address, String lockId) {
     MAIL
   }
 
+  public static boolean isRequest(Key key) {
+    return key.partition().startsWith(Beat.SERVERS) && key.sort().startsWith(PREFIX);
+  }
+
   public static Request parse(Item item) {
     FieldReader fields = FieldReader.of(item, "request", null);
     String kind = fields.text("kind");

@@ -54,8 +54,12 @@ public final class Texts {
     boolean cut = text.length() > 2 * MAX_CHARACTERS;
     String shown = cut ? text.substring(0, MAX_CHARACTERS) : text;
     String json = new String(JsonStringEncoder.getInstance().quoteAsString(shown));
-    String visible = INVISIBLE.matcher(json).replaceAll(found -> escaped(found.group()));
-    return '"' + visible + (cut ? "\"..." : "\"");
+    return '"' + visible(json) + (cut ? "\"..." : "\"");
+  }
+
+  /** Spells control and format characters as JSON's escapes, so that no terminal obeys them. */
+  public static String visible(String text) {
+    return INVISIBLE.matcher(text).replaceAll(found -> escaped(found.group()));
   }
 
   private static String escaped(String text) {

@@ -1,0 +1,117 @@
+package dev.escrow.admin;
+
+import dev.escrow.ProfileId;
+import dev.escrow.error.InvalidDataException;
+import dev.escrow.error.ProfileLockedException;
+import dev.escrow.storage.Storage;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and mends a table while servers use it. Thread-safe, and needs no closing.
+ *
+ * <p>An operator holds no lock, so a call that fails or is killed can simply be made again. Futures
+ * complete on a callback thread. Listeners and streams are used on Escrow's own threads, one call
+ * at a time, and must not wait for these futures. A malformed key or limit throws at once.
+ */
+public interface Admin {
+  /** The least age that {@link #prune} accepts. No request to storage may be this late. */
+  Duration SHORTEST_RETENTION = Duration.ofDays(7);
+
+  /** Starts building an operator's view of this storage. */
+  static AdminBuilder on(Storage storage) {
+    return new AdminBuilder(storage);
+  }
+
+  /** An operator that reports what each call would do, and sends no write at all. */
+  Admin dryRun();
+
+  /** What is durable of a profile; empty if neither it nor its inbox is stored. */
+  CompletableFuture<Optional<ProfileStatus>> show(ProfileId profile);
+
+  /**
+   * The transactions that changed a profile, newest first. A plain update is no transaction, and
+   * nor is one that changes a single profile with no id and no memo.
+   *
+   * @param limit from 1 to 1,000
+   * @param cursor null, or {@link HistoryPage#next()} of the page before
+   */
+  CompletableFuture<HistoryPage> history(ProfileId profile, int limit, @Nullable String cursor);
+
+  /** As {@link #history}, of the mail that was sent to a profile and claimed by it. */
+  CompletableFuture<HistoryPage> inboxHistory(
+      ProfileId profile, int limit, @Nullable String cursor);
+
+  /** The transaction that committed with this id, unless it has been pruned. */
+  CompletableFuture<Optional<LedgerEntry>> transaction(String id);
+
+  /** The grant of the receipt with this id. */
+  CompletableFuture<Optional<LedgerEntry>> receipt(String id);
+
+  /**
+   * Writes a profile's data, owners, migrations, inbox and history as JSON, and leaves the stream
+   * open. The result is the number of profiles written, here 0 or 1.
+   */
+  CompletableFuture<Long> export(ProfileId profile, OutputStream json);
+
+  /**
+   * As {@link #export}, of every profile that has this owner, and of every other transaction that
+   * names the owner or those profiles. It scans the table twice. The result counts the profiles and
+   * those other transactions.
+   */
+  CompletableFuture<Long> exportOwner(String owner, OutputStream json);
+
+  /** As {@link #export}, of every profile in a store. It scans the table, and is no snapshot. */
+  CompletableFuture<Long> exportStore(String store, OutputStream json);
+
+  /**
+   * Stores the profiles of an export, one by one, and never over a live session. The whole file is
+   * checked first: a bad one fails with an {@link InvalidDataException} that gives the line, and
+   * changes nothing. The game's validators do not run until the next load.
+   *
+   * @param file opens the same file each time
+   * @param overwrite whether to replace a profile that has changed or gone since the export
+   */
+  CompletableFuture<Void> importFrom(
+      Callable<InputStream> file, boolean overwrite, Consumer<Imported> results);
+
+  /**
+   * Erases a profile and its inbox, and removes its key, its owners and the ids and memos of its
+   * transactions from the ledger. A live session is asked to end, and is forced after the wait
+   * limit. Once begun, the profile cannot be loaded until an erasure finishes. It scans the table.
+   */
+  CompletableFuture<Erasure> erase(ProfileId profile);
+
+  /**
+   * As {@link #erase}, of every profile that has no other owner. A profile with others only loses
+   * this one, after its holder has saved and let go; if the holder will not, the rest is done and
+   * the call fails with a {@link ProfileLockedException}. It scans the table twice.
+   */
+  CompletableFuture<Erasure> eraseOwner(String owner);
+
+  /**
+   * Frees a profile's lock. A live holder is asked to save and let go, and the call fails with a
+   * {@link ProfileLockedException} if it has not by the wait limit.
+   *
+   * @param force takes the lock at once instead, which loses the holder's unsaved updates
+   */
+  CompletableFuture<Unlocked> unlock(ProfileId profile, boolean force);
+
+  /**
+   * Deletes the records of transactions older than this, which frees their ids, and clears up after
+   * dead servers. Receipts are kept, as is any record that a profile still needs.
+   */
+  CompletableFuture<Pruning> prune(Duration olderThan);
+
+  /** Reads the whole table, reports what is amiss, and writes nothing. Returns the items read. */
+  CompletableFuture<Long> check(Consumer<Finding> findings);
+
+  /** As {@link #check}, and mends each finding whose kind is repairable. */
+  CompletableFuture<Long> repair(Consumer<Finding> findings);
+}

@@ -1,0 +1,36 @@
+package dev.escrow.admin;
+
+import dev.escrow.ProfileId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A committed transaction. Immutable.
+ *
+ * @param id the game's id or a generated one; empty once a party has been erased
+ * @param time by the clock of the server that ran it
+ */
+public record LedgerEntry(
+    Kind kind, Optional<String> id, Instant time, Optional<String> memo, List<Party> parties) {
+  /** What started a transaction. */
+  public enum Kind {
+    /** A call to {@code atomic}, whose body may have sent mail too. */
+    TRANSACTION,
+    /** The grant of a purchase. */
+    RECEIPT,
+    /** A message from no profile. */
+    MAIL_SENT,
+    /** A profile took messages from its inbox. */
+    MAIL_CLAIMED
+  }
+
+  /**
+   * A profile that a transaction changed or read.
+   *
+   * @param profile empty once erased
+   * @param inbox whether its inbox took part, rather than the profile itself
+   * @param owners as they were then
+   */
+  public record Party(Optional<ProfileId> profile, boolean inbox, List<String> owners) {}
+}

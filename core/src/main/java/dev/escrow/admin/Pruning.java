@@ -1,0 +1,11 @@
+package dev.escrow.admin;
+
+/**
+ * What one call pruned. Immutable.
+ *
+ * @param transactions the ledger records deleted
+ * @param stillNeeded the old records kept, because a profile has yet to settle by them
+ * @param leftovers the repairable {@link Finding findings} mended on the way
+ * @param emptyProfiles the profiles deleted because they were locked once and never saved
+ */
+public record Pruning(long transactions, long stillNeeded, long leftovers, long emptyProfiles) {}

@@ -1,0 +1,13 @@
+package dev.escrow.admin;
+
+/** How a lock was freed. Another server may have taken it since. */
+public enum Unlocked {
+  /** There is no such profile. */
+  NOT_FOUND,
+  /** Nobody held it. */
+  NOT_LOCKED,
+  /** Its holder saved and let go. */
+  RELEASED,
+  /** It was taken from its holder, which was dead or was forced. */
+  TAKEN
+}

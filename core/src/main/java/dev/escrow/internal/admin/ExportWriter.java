@@ -1,0 +1,130 @@
+package dev.escrow.internal.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import dev.escrow.ProfileId;
+import dev.escrow.admin.LedgerEntry;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+
+/** Writes the export format, which {@link ExportReader} reads. One worker at a time. */
+final class ExportWriter {
+  static final int FORMAT = 1;
+
+  private final JsonGenerator json;
+
+  ExportWriter(OutputStream out) {
+    DefaultIndenter lines = new DefaultIndenter("  ", "\n");
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("")
+            .withObjectEmptySeparator("");
+    try {
+      json = Verbatim.JSON.createGenerator(out);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    json.setPrettyPrinter(
+        new DefaultPrettyPrinter(separators).withObjectIndenter(lines).withArrayIndenter(lines));
+  }
+
+  void begin(Instant now) throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("format", FORMAT);
+    json.writeStringField("exportedAt", now.toString());
+    beginList("profiles");
+  }
+
+  /** Leaves the profile open for its histories. */
+  void beginProfile(Stored profile, Stored inbox) throws IOException {
+    json.writeStartObject();
+    writeId(profile.address().id());
+    writeTexts("owners", profile.owners());
+    Document saved = profile.document();
+    if (saved != null) {
+      writeTexts("migrations", saved.migrations());
+      json.writeStringField("revision", saved.revision());
+      if (saved.isJson()) {
+        json.writeFieldName("data");
+        Verbatim.write(saved.bytes(), json);
+      } else {
+        json.writeBinaryField("dataBase64", saved.bytes());
+      }
+    }
+    Document mail = inbox.document();
+    if (mail != null) {
+      json.writeStringField("inboxRevision", mail.revision());
+      beginList("inbox");
+      for (String letter : mail.letters()) {
+        Verbatim.write(letter.getBytes(UTF_8), json);
+      }
+      endList();
+    }
+  }
+
+  void endProfile() throws IOException {
+    json.writeEndObject();
+  }
+
+  void beginList(String name) throws IOException {
+    json.writeArrayFieldStart(name);
+  }
+
+  void endList() throws IOException {
+    json.writeEndArray();
+  }
+
+  /** An export may be handed to a player, so it leaves out who owns the other parties. */
+  void write(List<LedgerEntry> entries) throws IOException {
+    for (LedgerEntry entry : entries) {
+      json.writeStartObject();
+      json.writeStringField("time", entry.time().toString());
+      json.writeStringField("kind", entry.kind().name());
+      json.writeStringField("id", entry.id().orElse(null));
+      json.writeStringField("memo", entry.memo().orElse(null));
+      beginList("parties");
+      for (LedgerEntry.Party party : entry.parties()) {
+        json.writeStartObject();
+        if (party.profile().isPresent()) {
+          writeId(party.profile().get());
+        } else {
+          json.writeBooleanField("erased", true);
+        }
+        if (party.inbox()) {
+          json.writeBooleanField("inbox", true);
+        }
+        json.writeEndObject();
+      }
+      endList();
+      json.writeEndObject();
+    }
+  }
+
+  void end() throws IOException {
+    endList();
+    json.writeEndObject();
+    json.writeRaw('\n');
+    json.close();
+  }
+
+  private void writeId(ProfileId id) throws IOException {
+    json.writeStringField("store", id.store());
+    json.writeStringField("key", id.key());
+  }
+
+  private void writeTexts(String name, List<String> texts) throws IOException {
+    beginList(name);
+    for (String text : texts) {
+      json.writeString(text);
+    }
+    endList();
+  }
+}

@@ -1,0 +1,216 @@
+package dev.escrow.internal.admin;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.admin.Finding;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.error.IncompatibleDataException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.payload.Unpacker;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Beat;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.Listing;
+import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.record.Request;
+import dev.escrow.internal.record.Waiter;
+import dev.escrow.internal.text.Texts;
+import dev.escrow.storage.Item;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds and mends what servers left behind. It always mends: a mere check runs it on {@link
+ * DryStorage}. A scan is no snapshot, so it only raises suspicions, which later reads confirm.
+ */
+final class Inspection {
+  private final Job job;
+  private final Heads heads;
+  private final Servers servers;
+  private final Consumer<Finding> findings;
+  private final boolean verifyData;
+
+  Inspection(Job job, Consumer<Finding> findings, boolean verifyData) {
+    this.job = job;
+    this.heads = new Heads(job);
+    this.servers = new Servers(job.host());
+    this.findings = findings;
+    this.verifyData = verifyData;
+  }
+
+  /** Inspects the whole table, and shows each page to {@code also} afterwards. */
+  CompletableFuture<Void> run(Function<List<Item>, CompletableFuture<?>> also) {
+    return job.scan("", "", page -> inspectPage(page).thenCompose(done -> also.apply(page)))
+        .thenRun(
+            () ->
+                servers
+                    .reaped()
+                    .forEach(
+                        server ->
+                            report(
+                                Finding.Kind.DEAD_SERVER,
+                                null,
+                                "server " + Texts.quote(server) + " has stopped beating")));
+  }
+
+  private CompletableFuture<Void> inspectPage(List<Item> page) {
+    Map<String, List<Item>> partitions = new LinkedHashMap<>();
+    for (Item item : page) {
+      partitions.computeIfAbsent(item.key().partition(), any -> new ArrayList<>()).add(item);
+    }
+    return job.each(
+        partitions.keySet(),
+        partition ->
+            Futures.done()
+                .thenCompose(now -> inspect(partition, requireNonNull(partitions.get(partition))))
+                .exceptionally(failure -> unreadable(partition, Futures.cause(failure))));
+  }
+
+  private CompletableFuture<Void> inspect(String partition, List<Item> items) {
+    if (Journal.isJournal(partition)) {
+      items.forEach(record -> Journal.parse(record, null));
+      return Futures.done();
+    }
+    if (partition.startsWith(Beat.SERVERS)) {
+      return inspectServer(partition.substring(Beat.SERVERS.length()), items);
+    }
+    return Address.parse(partition)
+        .map(address -> inspectProfile(address, Listing.parse(address, items)))
+        .orElse(Futures.done());
+  }
+
+  private CompletableFuture<Void> inspectServer(String server, List<Item> items) {
+    List<Item> requests = items.stream().filter(item -> Request.isRequest(item.key())).toList();
+    return servers
+        .isDead(server)
+        .thenCompose(
+            dead -> job.each(dead ? requests : List.of(), it -> discardNote(null, server, it)));
+  }
+
+  private CompletableFuture<Void> inspectProfile(Address address, Listing listing) {
+    Head head = listing.head();
+    List<Item> suspects =
+        listing.chunks().stream().filter(it -> head == null || !Heads.mayNeed(head, it)).toList();
+    return job.each(listing.waiters(), this::inspectWaiter)
+        .thenCompose(done -> heads.orphansAmong(address, suspects))
+        .thenCompose(orphans -> job.each(orphans, chunk -> discardChunk(address, chunk)))
+        .thenCompose(
+            done ->
+                head == null
+                    ? Futures.done()
+                    : verify(head, listing.chunks()).thenCompose(verified -> inspectHead(head)));
+  }
+
+  private CompletableFuture<Void> inspectWaiter(Waiter waiter) {
+    return servers
+        .isDead(waiter.server())
+        .thenCompose(
+            dead ->
+                dead
+                    ? discardNote(waiter.address(), waiter.server(), waiter.toItem())
+                    : Futures.done());
+  }
+
+  private CompletableFuture<Void> verify(Head head, List<Item> chunks) {
+    Address address = head.address();
+    Unpacker unpacker = new Unpacker(job.host(), address, job.host().sender(address.id()));
+    return Futures.forAll(
+            verifyData ? head.content().payloads() : List.of(),
+            payload -> unpacker.unpack(payload, chunks))
+        .exceptionallyCompose(
+            failure -> {
+              if (Futures.cause(failure) instanceof CorruptDataException damage) {
+                String where = address.inbox() ? "the inbox of " : "";
+                report(Finding.Kind.DAMAGED_DATA, address, where + damage.getMessage());
+                return Futures.done();
+              }
+              return failedFuture(failure);
+            });
+  }
+
+  private CompletableFuture<Void> inspectHead(Head head) {
+    Address address = head.address();
+    if (head.erasing()) {
+      report(Finding.Kind.UNFINISHED_ERASURE, address, address + " is being erased");
+      return Futures.done();
+    }
+    Lock lock = head.lock();
+    if (lock == null && head.content().pending() == null) {
+      return Futures.done();
+    }
+    return (lock == null ? completedFuture(true) : servers.isDead(lock.server()))
+        .thenCompose(abandoned -> abandoned ? freeIfUnchanged(head) : Futures.done());
+  }
+
+  /** A server that closed after the scan passed has no beat either, but has let go. */
+  private CompletableFuture<Void> freeIfUnchanged(Head head) {
+    Address address = head.address();
+    return heads
+        .read(address)
+        .thenCompose(
+            now -> {
+              if (now.isEmpty() || !now.get().version().equals(head.version())) {
+                return Futures.done();
+              }
+              // If the write is rejected, it landed earlier or a server has taken over.
+              return heads
+                  .free(head)
+                  .thenCompose(written -> heads.sweep(address))
+                  .thenRun(() -> reportAbandoned(head));
+            });
+  }
+
+  private void reportAbandoned(Head head) {
+    Address address = head.address();
+    if (head.lock() != null) {
+      String server = Texts.quote(head.lock().server());
+      report(Finding.Kind.DEAD_LOCK, address, address + " is locked by dead server " + server);
+    }
+    if (head.content().pending() != null) {
+      report(Finding.Kind.DANGLING_PENDING, address, address + " has an unsettled transaction");
+    }
+  }
+
+  private CompletableFuture<Void> discardChunk(Address address, Item chunk) {
+    String problem = address + " does not need " + Texts.quote(chunk.key().sort());
+    return job.send(Call.delete(chunk))
+        .thenRun(() -> report(Finding.Kind.ORPHAN_CHUNK, address, problem));
+  }
+
+  private CompletableFuture<Void> discardNote(@Nullable Address line, String server, Item note) {
+    String problem =
+        "dead server "
+            + Texts.quote(server)
+            + (line == null ? " has a request waiting" : " is in line for " + line);
+    return job.send(Call.delete(note))
+        .thenRun(() -> report(Finding.Kind.STALE_NOTE, line, problem));
+  }
+
+  private @Nullable Void unreadable(String partition, Throwable failure) {
+    if (!(failure instanceof CorruptDataException
+        || failure instanceof IncompatibleDataException)) {
+      throw new CompletionException(failure);
+    }
+    report(
+        Finding.Kind.UNREADABLE_RECORD,
+        Address.parse(partition).orElse(null),
+        "in partition " + Texts.quote(partition) + ": " + failure.getMessage());
+    return null;
+  }
+
+  private void report(Finding.Kind kind, @Nullable Address address, String description) {
+    findings.accept(new Finding(kind, Optional.ofNullable(address).map(Address::id), description));
+  }
+}

@@ -1,0 +1,65 @@
+package dev.escrow.internal.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.admin.ProfileStatus;
+import dev.escrow.internal.holding.Viewer;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Link;
+import dev.escrow.internal.record.Lock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is durable at one address.
+ *
+ * @param head with its pending settled as the journal showed it; null if there is none
+ * @param document null if nothing is saved
+ */
+record Stored(Address address, @Nullable Head head, @Nullable Document document) {
+  static CompletableFuture<Stored> read(Host host, Address address) {
+    return new Viewer(host, address)
+        .read()
+        .thenCompose(
+            found ->
+                found.isEmpty()
+                    ? completedFuture(new Stored(address, null, null))
+                    : host.loop()
+                        .work(() -> Document.of(found.get()))
+                        .thenApply(it -> new Stored(address, found.get().head(), it.orElse(null))));
+  }
+
+  /** Describes a profile, given its inbox. */
+  Optional<ProfileStatus> statusWith(Stored inbox) {
+    if (head == null && inbox.head == null) {
+      return Optional.empty();
+    }
+    Optional<Document> saved = Optional.ofNullable(document);
+    Optional<Lock> lock = Optional.ofNullable(head).map(Head::lock);
+    return Optional.of(
+        new ProfileStatus(
+            address.id(),
+            owners(),
+            saved.map(Document::migrations).orElse(List.of()),
+            saved.filter(Document::isJson).map(it -> new String(it.bytes(), UTF_8)),
+            saved.map(it -> it.bytes().length).orElse(0),
+            lock.map(Lock::server),
+            lock.filter(Lock::isSession).isPresent(),
+            inbox.document == null ? List.of() : inbox.document.letters(),
+            (head != null && head.erasing()) || (inbox.head != null && inbox.head.erasing())));
+  }
+
+  List<String> owners() {
+    return head == null ? Content.EMPTY.ownersOrDefault(address) : Heads.ownersOf(head);
+  }
+
+  @Nullable Link last() {
+    return head == null ? null : head.content().last();
+  }
+}

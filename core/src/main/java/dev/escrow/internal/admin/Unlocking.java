@@ -1,0 +1,86 @@
+package dev.escrow.internal.admin;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.admin.Unlocked;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Lock;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Ends the one acquisition that held a profile when the operator looked, and no later one. */
+final class Unlocking {
+  private final Heads heads;
+  private final Vacancy vacancy;
+  private final Address address;
+  private final boolean dry;
+  private Unlocked result = Unlocked.RELEASED;
+
+  Unlocking(Job job, Address address) {
+    this.heads = new Heads(job);
+    this.vacancy = new Vacancy(job, new Servers(job.host()), address);
+    this.address = address;
+    this.dry = job.isDry();
+  }
+
+  CompletableFuture<Unlocked> run(boolean force) {
+    return heads
+        .read(address)
+        .thenCompose(
+            head -> {
+              Lock lock = head.map(Head::lock).orElse(null);
+              if (lock == null) {
+                return completedFuture(head.isEmpty() ? Unlocked.NOT_FOUND : Unlocked.NOT_LOCKED);
+              }
+              return force
+                  ? heads.retry(address, () -> force(lock)).thenCompose(how -> tell(lock, how))
+                  : heads.retry(address, () -> await(lock));
+            });
+  }
+
+  private CompletableFuture<Optional<Unlocked>> force(Lock lock) {
+    return heads.read(address).thenCompose(head -> take(head.orElse(null), lock));
+  }
+
+  private CompletableFuture<Optional<Unlocked>> await(Lock lock) {
+    return (dry ? vacancy.withoutAsking() : vacancy.byAsking(lock::equals))
+        .thenCompose(
+            seen -> {
+              if (!lock.equals(seen.holder())) {
+                return take(seen.head(), lock);
+              }
+              return dry
+                  ? completedFuture(Optional.of(Unlocked.RELEASED))
+                  : failedFuture(vacancy.timedOut(lock));
+            });
+  }
+
+  private CompletableFuture<Optional<Unlocked>> take(@Nullable Head head, Lock lock) {
+    if (head == null || !lock.equals(head.lock())) {
+      return completedFuture(Optional.of(result));
+    }
+    return heads
+        .free(head)
+        .thenCompose(
+            written ->
+                written
+                    ? heads.sweep(address).thenApply(swept -> Optional.of(Unlocked.TAKEN))
+                    : heads.read(address).thenApply(now -> noteWhetherTaken(head, now)));
+  }
+
+  /** The write may have been rejected by its own earlier try. */
+  private Optional<Unlocked> noteWhetherTaken(Head before, Optional<Head> now) {
+    if (now.map(Head::forced).filter(before.version()::equals).isPresent()) {
+      result = Unlocked.TAKEN;
+    }
+    return Optional.empty();
+  }
+
+  /** A forced session would otherwise play on, unsaved, until its next write. */
+  private CompletableFuture<Unlocked> tell(Lock lock, Unlocked how) {
+    return how == Unlocked.TAKEN ? vacancy.ask(lock).thenApply(told -> how) : completedFuture(how);
+  }
+}

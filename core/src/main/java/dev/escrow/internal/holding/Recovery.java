@@ -1,0 +1,46 @@
+package dev.escrow.internal.holding;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides a pending that its writer left behind. */
+public final class Recovery {
+  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+  private Recovery() {}
+
+  /**
+   * Returns the head's content without its pending. It writes a ruling, rather than read the
+   * record: a commit may be on its way, and must find its attempt ruled out.
+   */
+  public static CompletableFuture<Content> settle(Host host, Sender sender, Head head) {
+    Content content = head.content();
+    Content.Pending pending = content.pending();
+    if (pending == null) {
+      return completedFuture(content);
+    }
+    Address address = head.address();
+    Instant now = host.loop().scheduler().now();
+    return sender
+        .send(Call.decide(Journal.ruleOut(pending.link(), host.dice().epoch(), now)))
+        .thenApply(
+            item -> {
+              Journal journal = Journal.parse(item, address.id());
+              boolean won = journal.wonBy(pending.link().attempt());
+              LOG.debug(
+                  "{}: recovered a transaction as {}", address, won ? "committed" : "aborted");
+              return content.settledBy(journal);
+            });
+  }
+}
