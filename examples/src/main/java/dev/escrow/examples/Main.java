@@ -1,5 +1,6 @@
 package dev.escrow.examples;
 
+import dev.escrow.examples.chaos.ChaosCommand;
 import dev.escrow.examples.demo.DemoCommand;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "examples",
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {DemoCommand.class})
+    subcommands = {DemoCommand.class, ChaosCommand.class})
 public final class Main {
   @Option(
       names = {"-h", "--help"},

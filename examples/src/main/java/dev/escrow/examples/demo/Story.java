@@ -134,6 +134,7 @@ final class Story implements AutoCloseable {
     victim.process().storage().next(Step.DECIDE).inject(fault);
     narrator.check(
         victim.unlessKilled(buy(victim, offer, "bob")).isEmpty(), "the server did not die");
+    victim.close();
     long start = System.nanoTime();
     on(survivor, "alice");
     on(survivor, "bob");

@@ -14,6 +14,7 @@ import dev.escrow.storage.InMemoryStorage;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Storage;
+import dev.escrow.storage.Value;
 import dev.escrow.testing.dynamodb.LocalDynamoDb;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -21,6 +22,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,21 +88,33 @@ class DemoIT {
   }
 
   @Test
-  void failsOnStorageThatForgetsItsDecisions() {
+  void failsOnStorageThatLiesToRecovery() {
+    AtomicBoolean lied = new AtomicBoolean();
     Storage table = new InMemoryStorage();
-    Storage forgetful =
+    Storage liar =
         (Storage)
             Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Storage.class},
                 (proxy, method, args) ->
-                    method.getName().equals("decide")
-                        ? completedFuture(((Proposal) args[0]).applyTo(null))
+                    args != null
+                            && args[0] instanceof Proposal ruling
+                            && ruling.entry() == null
+                            && !lied.getAndSet(true)
+                        ? completedFuture(asIfCommitted(ruling))
                         : method.invoke(table, args));
     StringWriter output = new StringWriter();
 
-    assertThat(DemoCommand.play(forgetful, new PrintWriter(output))).isOne();
-    assertThat(output.toString()).contains("coins, not 720", "Audit FAILED");
+    assertThat(DemoCommand.play(liar, new PrintWriter(output))).isOne();
+    assertThat(output.toString())
+        .contains("745 coins, not 720", "\"ring\" is lost", "Audit FAILED");
+  }
+
+  private static Item asIfCommitted(Proposal ruling) {
+    Value entry =
+        new Value.Fields(
+            Map.of("time", new Value.Whole(0), "members", new Value.Values(List.of())));
+    return new Proposal(ruling.key(), ruling.attempt(), entry, 1, ruling.format(), 0).applyTo(null);
   }
 
   @ParameterizedTest
