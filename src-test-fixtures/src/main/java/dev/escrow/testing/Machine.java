@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 
 /** One server's share of the world's time. All that the server does passes {@link #run}. */
 final class Machine implements Scheduler {
@@ -16,6 +17,7 @@ final class Machine implements Scheduler {
   private final List<Runnable> frozen = new ArrayList<>();
   private volatile boolean paused;
   private volatile Duration skew = Duration.ZERO;
+  private volatile Supplier<Duration> lag = () -> Duration.ZERO;
 
   /** {@code bootNanos} offsets the monotonic clock, which no two machines share. */
   Machine(Scheduler world, long bootNanos) {
@@ -39,7 +41,12 @@ final class Machine implements Scheduler {
 
   @Override
   public void execute(Runnable task) {
-    world.execute(() -> run(task));
+    Duration delay = lag.get();
+    if (delay.isZero()) {
+      world.execute(() -> run(task));
+    } else {
+      schedule(delay, task);
+    }
   }
 
   @Override
@@ -80,6 +87,10 @@ final class Machine implements Scheduler {
 
   void skew(Duration ahead) {
     skew = ahead;
+  }
+
+  void lag(Supplier<Duration> delays) {
+    lag = delays;
   }
 
   void kill() {

@@ -8,6 +8,7 @@ import dev.escrow.storage.Storage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * An Escrow server that can be killed, paused, and cut off from storage. One in a {@link
@@ -79,6 +80,11 @@ public final class TestServer implements AutoCloseable {
   /** Sets how far its wall clock is ahead of the true time, or behind if negative. */
   public void skewClock(Duration ahead) {
     machine.skew(ahead);
+  }
+
+  /** Makes each task of its threads start this much later, so that tasks overtake each other. */
+  public void slowThreads(Supplier<Duration> delays) {
+    machine.lag(delays);
   }
 
   /** Resumes it and calls {@link Escrow#close()}. On a killed server it returns at once. */
