@@ -1,0 +1,67 @@
+package dev.escrow.simulation;
+
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Proposal;
+import dev.escrow.testing.Call;
+import dev.escrow.testing.Step;
+
+/** Watches storage calls, to count the paths that a run reaches and to fingerprint it. */
+final class Coverage {
+  private final World world;
+  private long fingerprint;
+  private long lastCommitStep;
+
+  Coverage(World world, Fleet fleet) {
+    this.world = world;
+    fleet.onStart(
+        node -> {
+          node.server.storage().onCall(this::called);
+          node.server.storage().onReply(this::answered);
+        });
+  }
+
+  /** A hash of the time and the key of every storage call. */
+  long fingerprint() {
+    return fingerprint;
+  }
+
+  /** When a transaction last tried to prepare or decide. */
+  long lastCommitStep() {
+    return lastCommitStep;
+  }
+
+  private void called(Call call) {
+    world.tally.count(Tally.Total.STORAGE_CALLS);
+    fingerprint = (fingerprint * 31 + call.startNanos()) * 31 + call.key().partition().hashCode();
+    if (call.step() == Step.PREPARE || call.step() == Step.DECIDE) {
+      lastCommitStep = call.startNanos();
+    }
+  }
+
+  private void answered(Call call) {
+    Object answer = call.answer().orElse(false);
+    if (answer instanceof Item record) {
+      boolean won = record.fields().containsKey(Proposal.WINNER);
+      if (call.step() == Step.RULE_OUT) {
+        count(won ? Tally.Path.RECOVERED_AS_COMMITTED : Tally.Path.RECOVERED_AS_ABORTED);
+      } else if (!won) {
+        count(Tally.Path.COMMIT_RULED_OUT);
+      }
+    } else if (Boolean.TRUE.equals(answer)) {
+      switch (call.step()) {
+        case WRITE_CHUNK ->
+            count(
+                call.key().sort().endsWith("#0")
+                    ? Tally.Path.SNAPSHOT_WRITTEN
+                    : Tally.Path.SNAPSHOT_OF_SEVERAL_CHUNKS);
+        case DELETE_CHUNK -> count(Tally.Path.CHUNK_DELETED);
+        case QUEUE -> count(Tally.Path.WAITED_IN_LINE);
+        default -> {}
+      }
+    }
+  }
+
+  private void count(Tally.Path path) {
+    world.tally.count(path);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.escrow.simulation;
+
+import dev.escrow.Profile;
+import dev.escrow.Timings;
+import dev.escrow.error.UnsavedProfilesException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Every server that has been started, and those that still take work. */
+final class Fleet {
+  private static final Duration WEEK = Duration.ofDays(8);
+
+  private final World world;
+  private final List<Node> all = new ArrayList<>();
+  private Consumer<Node> onStart = node -> {};
+  private Duration weeksPassed = Duration.ZERO;
+  private boolean upgraded;
+
+  Fleet(World world) {
+    this.world = world;
+  }
+
+  void onStart(Consumer<Node> listener) {
+    onStart = onStart.andThen(listener);
+  }
+
+  List<Node> serving() {
+    return all.stream().filter(node -> !node.closing && !node.server.isKilled()).toList();
+  }
+
+  List<Node> all() {
+    return all;
+  }
+
+  /** Replaces the servers that have died or closed. */
+  void replenish() {
+    for (int i = serving().size(); i < world.mix.servers(); i++) {
+      start("s" + all.size(), world.mix.timings());
+    }
+  }
+
+  Node start(String name, Timings timings) {
+    Node node = new Node(world, name, upgraded, timings);
+    node.note(() -> upgraded ? "starts, with the migration" : "starts");
+    all.add(node);
+    skew(node, Duration.ZERO);
+    onStart.accept(node);
+    return node;
+  }
+
+  /** Servers that start from now on have a migration that the others lack. */
+  void deploy() {
+    upgraded = true;
+  }
+
+  void skew(Node node, Duration ahead) {
+    node.server.skewClock(weeksPassed.plus(ahead));
+  }
+
+  /** Moves every wall clock on by more than a week. */
+  void nextWeek() {
+    world.note("world", () -> "a week passes");
+    weeksPassed = weeksPassed.plus(WEEK);
+    all.forEach(node -> skew(node, Duration.ZERO));
+    world.model.nextWeek();
+  }
+
+  /** Closes a server, which promises that it saved every session that it does not name. */
+  void close(Node node) {
+    node.closing = true;
+    List<Seat> open =
+        node.seats.stream().filter(seat -> seat.profile.state() != Profile.State.ENDED).toList();
+    node.watch(
+        () -> "close",
+        node.escrow().closeAsync(),
+        (closed, failure) -> {
+          world.tally.count(
+              failure == null
+                  ? Tally.Path.CLOSED_WITH_ALL_SAVED
+                  : Tally.Path.CLOSED_WITH_SOME_UNSAVED);
+          for (Seat seat : open) {
+            if (failure == null
+                || !((UnsavedProfilesException) failure).unsaved().containsKey(seat.id())) {
+              seat.allSaved();
+            }
+          }
+        });
+  }
+
+  /** Lets time pass until every call on a live server has been answered. */
+  void awaitAnswers() {
+    world.await(this::unanswered);
+  }
+
+  private @Nullable Object unanswered() {
+    for (Node node : all) {
+      Supplier<String> call = node.awaited();
+      if (call != null) {
+        return new Unanswered(node, call);
+      }
+    }
+    return null;
+  }
+
+  private record Unanswered(Node node, Supplier<String> call) {
+    @Override
+    public String toString() {
+      return call.get() + " on " + node;
+    }
+  }
+}

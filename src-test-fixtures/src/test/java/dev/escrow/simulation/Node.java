@@ -1,0 +1,188 @@
+package dev.escrow.simulation;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.escrow.Escrow;
+import dev.escrow.Metrics;
+import dev.escrow.ProfileId;
+import dev.escrow.ProfileStore;
+import dev.escrow.StoreBuilder;
+import dev.escrow.Timings;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.error.EscrowException;
+import dev.escrow.error.IncompatibleDataException;
+import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.simulation.model.Change;
+import dev.escrow.simulation.model.Letter;
+import dev.escrow.simulation.model.Violation;
+import dev.escrow.simulation.model.Wallet;
+import dev.escrow.testing.TestServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One game server: its stores, its sessions, and the futures that it is waiting for. */
+final class Node {
+  /** An upgraded server counts in cents. Migrating twice, or not at all, is then plain to see. */
+  private static final int CENTS = 100;
+
+  /** What the game throws on purpose. */
+  static final class GameBug extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    GameBug() {
+      super("a bug in the game", null, false, false);
+    }
+  }
+
+  final World world;
+  final TestServer server;
+  final List<Seat> seats = new ArrayList<>();
+  boolean closing;
+
+  private final String name;
+  private final int scale;
+  private final ProfileStore<Wallet> players;
+  private final ProfileStore<Wallet> banks;
+  private final List<Supplier<String>> awaited = new ArrayList<>();
+
+  Node(World world, String name, boolean upgraded, Timings timings) {
+    this.world = world;
+    this.name = name;
+    this.scale = upgraded ? CENTS : 1;
+    Metrics takeovers =
+        new Metrics() {
+          @Override
+          public void lockTakenOver(String store) {
+            world.tally.count(Tally.Path.TAKEOVER);
+          }
+        };
+    this.server =
+        world.cluster.start(
+            name,
+            builder ->
+                builder
+                    .timings(timings)
+                    .metrics(takeovers)
+                    .maxConcurrentRequests(world.mix.requestSlots()));
+    this.players =
+        store(Mix.PLAYERS)
+            .mail(Letter.class, this::claim)
+            .onClosing((profile, reason) -> List.copyOf(seats).forEach(it -> it.closing(profile)))
+            .build();
+    this.banks = store(Mix.BANKS).build();
+  }
+
+  Escrow escrow() {
+    return server.escrow();
+  }
+
+  ProfileStore<Wallet> storeOf(ProfileId profile) {
+    return profile.store().equals(Mix.PLAYERS) ? players : banks;
+  }
+
+  /** This server's newest session of the profile, unless the game has heard that it ended. */
+  @Nullable Seat seatOf(ProfileId profile) {
+    return seats.stream().filter(seat -> seat.id().equals(profile)).reduce(null, (a, b) -> b);
+  }
+
+  /** A stored value in the model's units. Odd cents become a value that no function makes. */
+  Wallet toModel(Wallet stored) {
+    return stored.withCoins(stored.coins() % scale == 0 ? stored.coins() / scale : Long.MIN_VALUE);
+  }
+
+  Wallet toStored(Wallet value) {
+    return value.withCoins(value.coins() * scale);
+  }
+
+  /** A function for Escrow that tells the model what it saw and what it made. */
+  UnaryOperator<Wallet> recorded(Change change, ProfileId profile, UnaryOperator<Wallet> edit) {
+    return stored -> {
+      Wallet before = toModel(stored);
+      world.model.read(change, profile, before);
+      Wallet after = world.model.write(change, profile, edit.apply(before));
+      note(() -> change + " turns " + profile + " from " + before + " to " + after);
+      return toStored(after);
+    };
+  }
+
+  /** Expects the future to complete unless this server is killed, and passes on how it did. */
+  <R> void watch(
+      Supplier<String> call,
+      CompletableFuture<R> future,
+      BiConsumer<R, @Nullable Throwable> onAnswer) {
+    note(() -> "calls " + call.get());
+    awaited.add(call);
+    future
+        .handle(
+            (value, wrapped) -> {
+              Throwable failure =
+                  wrapped instanceof CompletionException ? wrapped.getCause() : wrapped;
+              awaited.remove(call);
+              note(() -> call.get() + " -> " + (failure != null ? failure : value));
+              if (failure != null) {
+                requireExplained(failure);
+              }
+              onAnswer.accept(value, failure);
+              return null;
+            })
+        .exceptionally(
+            bug -> {
+              world.fail(Violation.Kind.UNEXPECTED_ERROR, call.get() + ": " + bug.getCause());
+              return null;
+            });
+  }
+
+  /** A call that should still be answered, if there is one. */
+  @Nullable Supplier<String> awaited() {
+    return server.isKilled() || awaited.isEmpty() ? null : awaited.get(0);
+  }
+
+  /** No fault damages data or excuses an exception that Escrow does not document. */
+  void requireExplained(Throwable failure) {
+    boolean explained = failure instanceof EscrowException || failure instanceof GameBug;
+    if (failure instanceof IncompatibleDataException) {
+      world.tally.count(Tally.Path.OLD_SERVER_REFUSED);
+      explained = scale == 1 && failure.getMessage().contains("cents");
+    } else if (failure instanceof OutcomeUnknownException) {
+      world.tally.count(Tally.Path.OUTCOME_UNKNOWN);
+    }
+    if (!explained || failure instanceof CorruptDataException) {
+      world.fail(Violation.Kind.UNEXPECTED_ERROR, name + " got " + failure);
+    }
+  }
+
+  void note(Supplier<String> what) {
+    world.note(name, what);
+  }
+
+  private StoreBuilder<Wallet> store(String storeName) {
+    StoreBuilder<Wallet> store =
+        escrow()
+            .store(storeName, Wallet.class)
+            .template(toStored(Wallet.TEMPLATE))
+            .validator("no debt", wallet -> wallet.coins() >= 0);
+    return scale == 1 ? store : store.migration("cents", this::toCents);
+  }
+
+  private void toCents(ObjectNode wallet) {
+    world.tally.count(Tally.Path.MIGRATED);
+    wallet.put("coins", wallet.get("coins").asLong() * CENTS);
+  }
+
+  private Wallet claim(Wallet stored, Letter letter) {
+    world.tally.count(Tally.Path.MAIL_CLAIMED);
+    Wallet after = world.model.claim(letter, toModel(stored));
+    note(() -> "claims " + letter + ", from r" + stored.stamp() + " to " + after);
+    return toStored(after);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

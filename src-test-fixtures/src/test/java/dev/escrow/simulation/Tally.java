@@ -1,0 +1,76 @@
+package dev.escrow.simulation;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Counts what happened, by the constants of any enums. */
+final class Tally {
+  /** How a transaction was first answered, if not with an abort. */
+  enum Answer {
+    COMMITTED,
+    DUPLICATE,
+    PENDING
+  }
+
+  /** What a run must reach, or it proves too little. */
+  enum Path {
+    HAND_OFF,
+    TAKEOVER,
+    SESSION_LOST_ITS_LOCK,
+    PENDING_THEN_COMMITTED,
+    PENDING_THEN_ABORTED,
+    OUTCOME_UNKNOWN,
+    RECOVERED_AS_COMMITTED,
+    RECOVERED_AS_ABORTED,
+    COMMIT_RULED_OUT,
+    SNAPSHOT_WRITTEN,
+    SNAPSHOT_OF_SEVERAL_CHUNKS,
+    CHUNK_DELETED,
+    WAITED_IN_LINE,
+    MAIL_CLAIMED,
+    MIGRATED,
+    OLD_SERVER_REFUSED,
+    CLOSED_WITH_ALL_SAVED,
+    CLOSED_WITH_SOME_UNSAVED
+  }
+
+  /** Sizes of the run. */
+  enum Total {
+    SEEDS,
+    TRANSACTIONS,
+    FAULTS,
+    STORAGE_CALLS,
+    VIRTUAL_SECONDS
+  }
+
+  private final Map<Enum<?>, long[]> counts = new HashMap<>();
+
+  void count(Enum<?> event) {
+    count(event, 1);
+  }
+
+  void count(Enum<?> event, long times) {
+    counts.computeIfAbsent(event, absent -> new long[1])[0] += times;
+  }
+
+  long of(Enum<?> event) {
+    return counts.getOrDefault(event, new long[1])[0];
+  }
+
+  void add(Tally other) {
+    other.counts.forEach((event, times) -> count(event, times[0]));
+  }
+
+  /** The counts of these enums' constants, by name. */
+  String line(Class<?>... kinds) {
+    Map<String, Long> named = new TreeMap<>();
+    for (Class<?> kind : kinds) {
+      counts.keySet().stream().filter(kind::isInstance).forEach(it -> named.put(it.name(), of(it)));
+    }
+    return named.entrySet().stream()
+        .map(count -> count.getKey() + " " + count.getValue())
+        .collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.escrow.simulation;
+
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Beat;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Proposal;
+import dev.escrow.storage.Storage;
+import dev.escrow.storage.Version;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Traces each change as it reaches the table, however late. Beats are left out. */
+record Wiretap(Storage table, World world) implements Storage {
+  @Override
+  public CompletableFuture<Optional<Item>> read(Key key) {
+    return table.read(key);
+  }
+
+  @Override
+  public CompletableFuture<List<Item>> list(String partition, String sortPrefix) {
+    return table.list(partition, sortPrefix);
+  }
+
+  @Override
+  public CompletableFuture<Boolean> write(Item item, Condition condition) {
+    CompletableFuture<Boolean> written = table.write(item, condition);
+    return item.key().sort().equals(Beat.SORT) && item.version().sequence() > 0
+        ? written
+        : noted(written, done -> (done ? "wrote " : "rejected ") + describe(item));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> delete(Key key, Version version) {
+    return noted(table.delete(key, version), done -> (done ? "deleted " : "kept ") + name(key));
+  }
+
+  @Override
+  public CompletableFuture<Item> decide(Proposal proposal) {
+    String asked = proposal.entry() == null ? "rule out " : "commit ";
+    return noted(
+        table.decide(proposal),
+        record ->
+            "%s%s in %s: the winner is %s"
+                .formatted(
+                    asked,
+                    proposal.attempt(),
+                    proposal.key().partition(),
+                    Journal.parse(record, null).winner()));
+  }
+
+  @Override
+  public CompletableFuture<Page> scan(String partition, String sort, @Nullable String cursor) {
+    return table.scan(partition, sort, cursor);
+  }
+
+  @Override
+  public int itemLimit() {
+    return table.itemLimit();
+  }
+
+  private <R> CompletableFuture<R> noted(CompletableFuture<R> call, Function<R, String> text) {
+    call.thenAccept(answer -> world.note("table", () -> text.apply(answer)));
+    return call;
+  }
+
+  static String describe(Item item) {
+    if (!item.key().sort().equals(Address.HEAD)) {
+      return name(item.key());
+    }
+    Head head = Head.parse(Address.parse(item.key().partition()).orElseThrow(), item);
+    Content.Pending pending = head.content().pending();
+    StringBuilder text = new StringBuilder(name(item.key()));
+    text.append(" v").append(head.version().epoch() % 1000);
+    text.append('.').append(head.version().sequence());
+    text.append(head.lock() == null ? " free" : " held by " + head.lock().server());
+    text.append(head.erasing() ? " erasing" : "");
+    text.append(pending == null ? "" : " pending " + pending.link().attempt());
+    head.content().payloads().stream()
+        .filter(payload -> payload.snapshot() != null)
+        .forEach(payload -> text.append(" on ").append(payload.snapshot()));
+    return text.toString();
+  }
+
+  private static String name(Key key) {
+    return key.partition() + " " + key.sort();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.escrow.simulation;
+
+import dev.escrow.LoadOptions;
+import dev.escrow.ProfileId;
+import dev.escrow.ProfileView;
+import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.simulation.model.Change;
+import dev.escrow.simulation.model.Goods;
+import dev.escrow.simulation.model.Wallet;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** What the game does. Each seed leaves some actions out, and does others far more often. */
+final class Workload {
+  /** An action, with its usual share of the work. */
+  enum Action {
+    LOAD(10),
+    CANCELLED_LOAD(1),
+    UPDATE(14),
+    INVALID_UPDATE(1),
+    RESIZE(6),
+    SAVE(6),
+    RELEASE(3),
+    SHARED_UPDATE(6),
+    VIEW(8),
+    TRADE(16),
+    TRADE_ALONE(4),
+    TRADE_BY_MAIL(4),
+    GIFT(2),
+    RECEIPT(3),
+    RETRY(8),
+    LOOK_UP(1),
+    RESTART(1);
+
+    private final int share;
+
+    Action(int share) {
+      this.share = share;
+    }
+  }
+
+  private final World world;
+  private final Chance chance;
+  private final Fleet fleet;
+  private final Market market;
+  private final List<Action> menu = new ArrayList<>();
+  private final boolean deploys;
+
+  Workload(World world, Fleet fleet) {
+    this.world = world;
+    this.chance = world.chance;
+    this.fleet = fleet;
+    this.market = new Market(world);
+    this.deploys = chance.percent(15);
+    for (Action action : Action.values()) {
+      boolean needed = action == Action.LOAD || action == Action.TRADE;
+      int times = chance.pick(List.of(needed ? 1 : 0, 1, 1, 3));
+      menu.addAll(Collections.nCopies(action.share * times, action));
+    }
+  }
+
+  /** Does one thing on some server, or a burst of things that race. */
+  void step() {
+    fleet.replenish();
+    Node node = chance.pick(fleet.serving());
+    for (int left = chance.percent(20) ? chance.between(2, 4) : 1; left > 0; left--) {
+      Node actor = chance.percent(70) ? node : chance.pick(fleet.serving());
+      Action action = chance.pick(menu);
+      actor.server.scheduler().schedule(chance.millis(1, 30), () -> perform(actor, action));
+    }
+  }
+
+  void perform(Node node, Action action) {
+    world.tally.count(action);
+    switch (action) {
+      case LOAD -> load(node);
+      case CANCELLED_LOAD -> {
+        CompletableFuture<?> load = load(node);
+        node.server.scheduler().schedule(chance.millis(1, 100), () -> load.cancel(false));
+      }
+      case UPDATE -> inSession(node, seat -> seat.update(market.mint(), UnaryOperator.identity()));
+      case INVALID_UPDATE -> inSession(node, Seat::overdraw);
+      case RESIZE -> inSession(node, seat -> seat.update(Goods.NONE, resize()));
+      case SAVE -> inSession(node, Seat::save);
+      case RELEASE -> inSession(node, Seat::release);
+      case SHARED_UPDATE ->
+          updateShared(
+              node,
+              chance.pick(chance.percent(80) ? world.mix.banks() : world.mix.players()),
+              market.mint(),
+              chance.percent(25) ? resize() : UnaryOperator.identity());
+      case VIEW -> view(node, chance.pick(world.mix.profiles()), value -> {});
+      case TRADE -> market.trade(node, false);
+      case TRADE_ALONE -> market.tradeAlone(node);
+      case TRADE_BY_MAIL -> market.trade(node, true);
+      case GIFT -> market.gift(node);
+      case RECEIPT -> market.redeem(node);
+      case RETRY -> market.retry(node);
+      case LOOK_UP -> market.lookUp(node);
+      case RESTART -> restart(node);
+    }
+  }
+
+  static void view(Node node, ProfileId id, Consumer<Wallet> onSeen) {
+    long askedAt = node.world.model.now();
+    node.watch(
+        () -> "view " + id,
+        node.storeOf(id).view(id.key()),
+        (view, failure) -> {
+          if (failure == null) {
+            Wallet seen = view.map(ProfileView::value).map(node::toModel).orElse(Wallet.TEMPLATE);
+            node.world.model.observed(id, askedAt, seen);
+            onSeen.accept(seen);
+          }
+        });
+  }
+
+  static CompletableFuture<?> updateShared(
+      Node node, ProfileId id, Goods minted, UnaryOperator<Wallet> edit) {
+    Change change = node.world.model.begin(Change.Kind.SHARED_UPDATE);
+    change.mint(minted);
+    CompletableFuture<Wallet> update =
+        node.storeOf(id)
+            .shared(id.key())
+            .updateAndSave(node.recorded(change, id, wallet -> edit.apply(wallet.plus(minted))));
+    node.watch(
+        () -> change + " on " + id,
+        update,
+        (saved, failure) -> {
+          if (failure == null) {
+            node.world.model.apply(change);
+          } else if (!(failure instanceof OutcomeUnknownException)) {
+            node.world.model.deny(change, "refused");
+          }
+        });
+    return update;
+  }
+
+  private CompletableFuture<?> load(Node node) {
+    LoadOptions options = LoadOptions.defaults();
+    return Seat.load(
+        node,
+        chance.pick(world.mix.players()),
+        chance.percent(10) ? options.withoutAskingHolder() : options);
+  }
+
+  private void inSession(Node node, Consumer<Seat> action) {
+    if (!node.seats.isEmpty()) {
+      action.accept(chance.pick(node.seats));
+    }
+  }
+
+  private UnaryOperator<Wallet> resize() {
+    String ballast = Ballast.draw(chance, world.mix.ballast());
+    return wallet -> wallet.withBallast(ballast);
+  }
+
+  private void restart(Node node) {
+    if (deploys) {
+      fleet.deploy();
+    }
+    if (!node.closing) {
+      fleet.close(node);
+    }
+  }
+}

@@ -1,0 +1,301 @@
+package dev.escrow.simulation.model;
+
+import dev.escrow.Outcome;
+import dev.escrow.ProfileId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checker. Every value that a function makes gets a stamp, so the values of a profile form a
+ * tree, and any value that is seen later names its whole past.
+ *
+ * <p>An acknowledgement, a load or a view proves a revision durable. That proves its ancestors, the
+ * changes that made them, and all else that those changes read, wrote or sent. What is proven must
+ * form one line for each profile, must be in every later read, and must include nothing that was
+ * refused. So an update may vanish in a crash, but only if nothing durable ever relied on it.
+ */
+public final class Model {
+  static final long NEVER = Long.MAX_VALUE;
+
+  private final Consumer<Violation> onViolation;
+  private final Map<ProfileId, Account> accounts = new LinkedHashMap<>();
+  private final List<Revision> revisions = new ArrayList<>();
+  private final List<Change> changes = new ArrayList<>();
+  private final List<Post> posts = new ArrayList<>();
+  private final Ids ids = new Ids(this);
+  private long clock;
+  private int week;
+
+  /** Reports by a call, since Escrow would catch an exception thrown inside a body. */
+  public Model(Consumer<Violation> onViolation) {
+    this.onViolation = onViolation;
+  }
+
+  /** A moment after all that the model has heard, and before all that it will hear. */
+  public long now() {
+    return ++clock;
+  }
+
+  /** Starts a change with no id. */
+  public Change begin(Change.Kind kind) {
+    return begin(kind, null, Set.of());
+  }
+
+  /** Starts a change, over the participants that its caller names. */
+  public Change begin(Change.Kind kind, @Nullable String id, Set<ProfileId> named) {
+    Change change = new Change(changes.size(), kind, id, named, now(), week);
+    changes.add(change);
+    if (id != null) {
+      ids.attempted(change);
+    }
+    return change;
+  }
+
+  /** Notes a value that was handed to the change's function. */
+  public void read(Change change, ProfileId profile, Wallet value) {
+    change.ran = true;
+    Revision seen = identify(profile, value);
+    if (seen == null) {
+      return;
+    }
+    change.reads.add(seen);
+    // Only an update, or a member of the same batch, may be seen before it is durable.
+    Change.Kind maker = seen.change.kind;
+    boolean batched = maker == Change.Kind.SHARED_UPDATE || maker == Change.Kind.MAIL_CLAIM;
+    if (maker != Change.Kind.UPDATE && !(batched && maker == change.kind)) {
+      prove(seen);
+    }
+  }
+
+  /** Stamps a value that was made from one that the change has read, and still has its stamp. */
+  public Wallet write(Change change, ProfileId profile, Wallet made) {
+    Wallet stamped = made.stamped(revisions.size() + 1);
+    Revision revision = new Revision(account(profile), stamped, change, revisionOf(made), now());
+    if (revision.parent == null) {
+      revision.account.lives.add(revision.life);
+    }
+    revisions.add(revision);
+    change.writes.add(revision);
+    return stamped;
+  }
+
+  /** Makes a letter that must arrive once if the change applies, and otherwise never. */
+  public Letter send(Change change, ProfileId recipient, Goods goods) {
+    change.ran = true;
+    Post post = new Post(new Letter(posts.size(), goods), change, account(recipient));
+    posts.add(post);
+    change.recipients.add(post.recipient);
+    return post.letter;
+  }
+
+  /** Plays the mail handler: returns the value with the letter's goods added. */
+  public Wallet claim(Letter letter, Wallet value) {
+    Post post = posts.get(letter.number());
+    if (!post.letter.equals(letter)) {
+      fail(Violation.Kind.INVENTED_VALUE, post + " arrived as " + letter);
+    }
+    apply(post.sender);
+    Change claim = begin(Change.Kind.MAIL_CLAIM);
+    claim.claimed = post;
+    read(claim, post.recipient.id, value);
+    return write(claim, post.recipient.id, value.plus(letter.goods()));
+  }
+
+  /** Whether the letter is known to be durable in its recipient. */
+  public boolean isDelivered(Letter letter) {
+    return posts.get(letter.number()).claimedBy != null;
+  }
+
+  /** Notes a transaction's final outcome. */
+  public void ended(Change change, Outcome outcome) {
+    if (outcome instanceof Outcome.Committed) {
+      apply(change);
+      return;
+    }
+    deny(change, outcome instanceof Outcome.Aborted it ? it.reason().name() : "Duplicate");
+    if (change.id != null) {
+      ids.refused(change, outcome);
+    }
+  }
+
+  /** Notes the answer to "has this id committed?". */
+  public void lookedUp(String id, long askedAt, boolean committed) {
+    if (committed) {
+      ids.assertApplied(id, "'" + id + "' was looked up as committed", attempt -> true);
+    } else {
+      ids.requireUnused(id, askedAt, week, "'" + id + "' was not found");
+    }
+  }
+
+  /** Notes that the change is durable. */
+  public void apply(Change change) {
+    if (change.isApplied()) {
+      return;
+    }
+    change.appliedAt = now();
+    requireNotBoth(change);
+    if (!change.ran) {
+      fail(Violation.Kind.FALSE_ANSWER, change + " succeeded, but its function never ran");
+    }
+    if (change.id != null) {
+      ids.applied(change);
+    }
+    Post post = change.claimed;
+    if (post != null) {
+      if (post.claimedBy != null) {
+        fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.claimedBy + " and " + change);
+      }
+      post.claimedBy = change;
+    }
+    change.reads.forEach(this::prove);
+    change.writes.forEach(this::prove);
+  }
+
+  /** Notes the promise that the change never applies. */
+  public void deny(Change change, String answer) {
+    change.denial = answer;
+    requireNotBoth(change);
+  }
+
+  /** Notes what a load or a view returned; the template stands for "nothing". */
+  public void observed(ProfileId profile, long askedAt, Wallet value) {
+    Revision seen = identify(profile, value);
+    if (seen != null) {
+      if (seen.life.goneAt < askedAt) {
+        fail(Violation.Kind.RESURRECTED, seen + " was read after its erasure");
+      }
+      prove(seen);
+    }
+    Account account = account(profile);
+    for (Revision.Life life : account.lives) {
+      Revision due = life.tipAt(askedAt);
+      if (due == null || due.leadsTo(seen)) {
+        continue;
+      }
+      if ((seen == null || seen.life != life) && account.mayBeErasedSince(life.bornAt)) {
+        life.goneAt = Math.min(life.goneAt, now());
+      } else {
+        fail(Violation.Kind.STALE_READ, "read " + value + ", after " + due + " was durable");
+      }
+    }
+  }
+
+  /** From now until {@link #erased}, the profile and its mail may vanish at any moment. */
+  public void erasing(ProfileId profile) {
+    Account account = account(profile);
+    account.erasingSince = now();
+    account.erasedUntil = NEVER;
+  }
+
+  /** From now on, nothing from before {@link #erasing} may be read. */
+  public void erased(ProfileId profile) {
+    Account account = account(profile);
+    account.erasedUntil = now();
+    for (Revision.Life life : account.lives) {
+      if (life.bornAt < account.erasingSince) {
+        life.goneAt = Math.min(life.goneAt, account.erasedUntil);
+      }
+    }
+  }
+
+  /** Whether anyone has begun to erase the profile. */
+  public boolean wasErased(ProfileId profile) {
+    return account(profile).mayBeErasedSince(0);
+  }
+
+  /** More than a week passes, with no call running. */
+  public void nextWeek() {
+    week++;
+  }
+
+  /** From now on, the ids of earlier weeks may be forgotten. */
+  public void pruning() {
+    ids.pruning(week);
+  }
+
+  /** Checks the whole history, given each profile's value once all work has ended. */
+  public void finish(Map<ProfileId, Wallet> last) {
+    // Twice, since one profile's value may prove something that another's must then hold.
+    for (int pass = 0; pass < 2; pass++) {
+      last.forEach((profile, value) -> observed(profile, now(), value));
+    }
+    ids.finish();
+    Books books = new Books();
+    changes.stream().filter(Change::isApplied).forEach(change -> books.minted(change.minted));
+    for (Post post : posts) {
+      if (post.isUndelivered()) {
+        if (!post.recipient.mayBeErasedSince(post.sender.startedAt)) {
+          fail(Violation.Kind.MAIL_LOST, post.toString());
+        }
+        books.found(post.letter.goods().coins(), post.letter.goods().items());
+      }
+    }
+    last.forEach((profile, value) -> count(account(profile), value, books));
+    if (!books.balance()) {
+      fail(Violation.Kind.NOT_CONSERVED, books.toString());
+    }
+  }
+
+  void fail(Violation.Kind kind, String detail) {
+    onViolation.accept(new Violation(kind, detail));
+  }
+
+  @Nullable Revision revisionOf(Wallet value) {
+    int stamp = value.stamp();
+    return stamp < 1 || stamp > revisions.size() ? null : revisions.get(stamp - 1);
+  }
+
+  /** Each life began with the template's coins. An erased one took its goods with it. */
+  private static void count(Account account, Wallet last, Books books) {
+    books.found(last.coins() - Wallet.TEMPLATE.coins(), last.items());
+    for (Revision.Life life : account.lives) {
+      if (life.tip != null && life.goneAt != NEVER) {
+        books.found(life.tip.value.coins() - Wallet.TEMPLATE.coins(), life.tip.value.items());
+      }
+    }
+  }
+
+  private void prove(Revision revision) {
+    if (revision.isDurable()) {
+      return;
+    }
+    Revision tip = revision.life.tip;
+    if (tip != null && !tip.leadsTo(revision)) {
+      fail(Violation.Kind.FORKED_HISTORY, tip + " and " + revision + " are both durable");
+    }
+    revision.life.tip = revision;
+    List<Change> makers = new ArrayList<>();
+    for (Revision step = revision; step != null && !step.isDurable(); step = step.parent) {
+      step.durableAt = now();
+      makers.add(step.change);
+    }
+    makers.forEach(this::apply);
+  }
+
+  private void requireNotBoth(Change change) {
+    if (change.isApplied() && change.denial != null) {
+      fail(Violation.Kind.DENIED_YET_APPLIED, change + " applied, but was " + change.denial);
+    }
+  }
+
+  private @Nullable Revision identify(ProfileId profile, Wallet value) {
+    Revision revision = revisionOf(value);
+    boolean genuine =
+        revision == null
+            ? value.equals(Wallet.TEMPLATE)
+            : value.equals(revision.value) && revision.account.id.equals(profile);
+    if (!genuine) {
+      fail(Violation.Kind.INVENTED_VALUE, profile + " held " + value + ", unlike " + revision);
+    }
+    return revision;
+  }
+
+  private Account account(ProfileId profile) {
+    return accounts.computeIfAbsent(profile, Account::new);
+  }
+}

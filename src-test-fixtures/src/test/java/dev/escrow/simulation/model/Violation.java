@@ -1,0 +1,40 @@
+package dev.escrow.simulation.model;
+
+/** A broken promise. Immutable. */
+public record Violation(Kind kind, String detail) {
+  /** Which promise. */
+  public enum Kind {
+    /** A value was seen that no function made. */
+    INVENTED_VALUE,
+    /** Two durable revisions of a profile do not build on each other, so one of them is lost. */
+    FORKED_HISTORY,
+    /** A load or a view lacked something that was durable before it began. */
+    STALE_READ,
+    /** A session went on without one of its own changes. */
+    LOST_UPDATE,
+    /** A change took effect though its caller was told that it never would. */
+    DENIED_YET_APPLIED,
+    /** An answer claimed something that did not happen. */
+    FALSE_ANSWER,
+    /** Two calls with one id took effect. */
+    ID_APPLIED_TWICE,
+    /** The retry of a committed id was not recognised. */
+    MISSED_REPLAY,
+    MAIL_APPLIED_TWICE,
+    MAIL_LOST,
+    NOT_CONSERVED,
+    /** Data was seen after its erasure. */
+    RESURRECTED,
+    /** A call failed in a way that no injected fault explains, such as damaged data. */
+    UNEXPECTED_ERROR,
+    /** Something did not finish after the faults had stopped. */
+    STUCK,
+    /** A lock, a chunk or another record outlived its use. */
+    LEFTOVER
+  }
+
+  @Override
+  public String toString() {
+    return kind + ": " + detail;
+  }
+}

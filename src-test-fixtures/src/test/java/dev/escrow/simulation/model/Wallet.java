@@ -1,0 +1,47 @@
+package dev.escrow.simulation.model;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A profile's data. Immutable.
+ *
+ * @param stamp names the {@link Revision} that this value is; zero for the template
+ * @param ballast makes the profile large enough for snapshots
+ */
+public record Wallet(int stamp, long coins, List<Integer> items, String ballast) {
+  public static final Wallet TEMPLATE = new Wallet(0, 100, List.of(), "");
+
+  public Wallet plus(Goods goods) {
+    List<Integer> more = new ArrayList<>(items);
+    more.addAll(goods.items());
+    return new Wallet(stamp, coins + goods.coins(), more, ballast);
+  }
+
+  public Wallet minus(Goods goods) {
+    List<Integer> fewer = new ArrayList<>(items);
+    fewer.removeAll(goods.items());
+    return new Wallet(stamp, coins - goods.coins(), fewer, ballast);
+  }
+
+  public boolean has(Goods goods) {
+    return coins >= goods.coins() && items.containsAll(goods.items());
+  }
+
+  public Wallet withCoins(long other) {
+    return new Wallet(stamp, other, items, ballast);
+  }
+
+  public Wallet withBallast(String other) {
+    return new Wallet(stamp, coins, items, other);
+  }
+
+  Wallet stamped(int other) {
+    return new Wallet(other, coins, items, ballast);
+  }
+
+  @Override
+  public String toString() {
+    return "r" + stamp + "(" + coins + " coins, " + items + ", " + ballast.length() + " chars)";
+  }
+}
