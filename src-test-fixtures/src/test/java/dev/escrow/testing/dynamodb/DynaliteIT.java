@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -34,6 +36,24 @@ class DynaliteIT {
       assertThat(first.endpoint()).hasHost("127.0.0.1").isNotEqualTo(second.endpoint());
       for (LocalDynamoDb server : new LocalDynamoDb[] {first, second, third}) {
         assertThat(statusOf(server.endpoint())).isEqualTo(200);
+      }
+    }
+  }
+
+  @Test
+  void aClientThatHangsUpInMidRequestDoesNotEndTheServer() throws IOException {
+    try (LocalDynamoDb server = LocalDynamoDb.dynalite()) {
+      URI endpoint = server.endpoint();
+      for (int i = 0; i < 3; i++) {
+        InetAddress address = InetAddress.getAllByName(endpoint.getHost())[0];
+        try (Socket client = new Socket(address, endpoint.getPort())) {
+          String start = "POST / HTTP/1.1\r\nHost: local\r\nContent-Length: 100\r\n\r\n{";
+          client.getOutputStream().write(start.getBytes(StandardCharsets.UTF_8));
+          client.shutdownOutput();
+          client.getInputStream().readAllBytes();
+        }
+
+        assertThat(statusOf(endpoint)).isEqualTo(200);
       }
     }
   }
