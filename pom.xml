@@ -32,6 +32,7 @@
     <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
 
     <aws.version>2.59.7</aws.version>
+    <formatter.version>1.28.0</formatter.version>
     <jackson.version>2.23.0</jackson.version>
     <junit.version>5.14.5</junit.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -195,7 +196,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -204,6 +205,16 @@
   </build>
 
   <profiles>
+    <!-- No one release of the formatter runs on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
