@@ -22,6 +22,7 @@
     <module>core</module>
     <module>src-test-fixtures</module>
     <module>dynamodb-adapter</module>
+    <module>cli</module>
     <module>examples</module>
   </modules>
 

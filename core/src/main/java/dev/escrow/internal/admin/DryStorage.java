@@ -47,6 +47,11 @@ record DryStorage(Storage table) implements Storage {
   }
 
   @Override
+  public CompletableFuture<Void> verify() {
+    return table.verify();
+  }
+
+  @Override
   public int itemLimit() {
     return table.itemLimit();
   }

@@ -3,9 +3,6 @@ package dev.escrow.internal.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
 import java.io.IOException;
@@ -21,19 +18,11 @@ final class ExportWriter {
   private final JsonGenerator json;
 
   ExportWriter(OutputStream out) {
-    DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-    Separators separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withArrayEmptySeparator("")
-            .withObjectEmptySeparator("");
     try {
-      json = Verbatim.JSON.createGenerator(out);
+      json = Verbatim.legible(out);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    json.setPrettyPrinter(
-        new DefaultPrettyPrinter(separators).withObjectIndenter(lines).withArrayIndenter(lines));
   }
 
   void begin(Instant now) throws IOException {

@@ -17,6 +17,7 @@ import dev.escrow.admin.Unlocked;
 import dev.escrow.internal.async.Dice;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Journal;
@@ -47,6 +48,9 @@ public final class Operator implements Admin {
   private final Dice dice;
   private final Timings timings;
   private final LongConsumer progress;
+
+  /** Loop only. */
+  private boolean verified;
 
   public Operator(Storage storage, Loop loop, Dice dice, Timings timings, LongConsumer progress) {
     this.storage = storage;
@@ -193,6 +197,11 @@ public final class Operator implements Admin {
     return profile;
   }
 
+  /** Conditions mean no more to an operator than to a server, on a table that is unfit. */
+  private CompletableFuture<Void> verify(Job job) {
+    return verified ? Futures.done() : job.send(Call.verify()).thenRun(() -> verified = true);
+  }
+
   /** Answers only when the job's background work has ended too, so that a process may exit. */
   private <R> CompletableFuture<R> run(Function<Job, CompletableFuture<R>> work) {
     Host host = new Host(storage, loop, dice, null, timings, new Metrics() {}, CONCURRENT_REQUESTS);
@@ -201,7 +210,7 @@ public final class Operator implements Admin {
         .deliver(
             loop.submit(
                 () -> {
-                  CompletableFuture<R> result = work.apply(job);
+                  CompletableFuture<R> result = verify(job).thenCompose(fit -> work.apply(job));
                   return Futures.ended(result)
                       .thenCompose(ended -> host.inFlight().idle())
                       .thenCompose(idle -> result);

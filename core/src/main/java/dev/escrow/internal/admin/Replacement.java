@@ -93,13 +93,7 @@ final class Replacement {
     }
     // Even an overwrite replaces only this: a second one could undo play that followed the first.
     expected = now;
-    return host.loop()
-        .work(() -> Packed.inline(document.bytes()))
-        .thenCompose(
-            inline ->
-                inline.isPresent() && head != null
-                    ? write(head, next, inline.get())
-                    : writeInEpochOf(head, next, inline))
+    return (head == null ? create(next) : replace(head, next))
         .thenCompose(
             written ->
                 written
@@ -107,29 +101,35 @@ final class Replacement {
                     : completedFuture(Optional.empty()));
   }
 
-  /**
-   * Starts an epoch first. Chunks of the head's own epoch are safe from collection, and if that
-   * epoch ends the write is rejected. And a late copy of a write that creates a head, which could
-   * follow an erasure, then holds no data.
-   */
-  private CompletableFuture<Boolean> writeInEpochOf(
-      @Nullable Head head, Head own, Optional<Payload> inline) {
+  /** Empty at first, as by a lock, so that a late copy of the creation brings no data back. */
+  private CompletableFuture<Boolean> create(Head empty) {
     return heads
-        .replace(head, own)
+        .replace(null, empty)
         .thenCompose(
-            started ->
-                started
-                    ? inline
-                        .map(CompletableFuture::completedFuture)
-                        .orElseGet(() -> upload(own))
-                        .thenCompose(data -> write(own, own.takenBy(null), data))
-                    : completedFuture(false));
+            created -> created ? replace(empty, empty.takenBy(null)) : completedFuture(false));
   }
 
-  private CompletableFuture<Payload> upload(Head own) {
+  private CompletableFuture<Boolean> replace(Head head, Head next) {
+    return host.loop()
+        .work(() -> Packed.inline(document.bytes()))
+        .thenCompose(
+            inline ->
+                inline.isPresent()
+                    ? write(head, next, inline.get())
+                    : heads
+                        .replace(head, next)
+                        .thenCompose(
+                            started -> started ? writeLarge(next) : completedFuture(false)));
+  }
+
+  /**
+   * Runs in an epoch of its own. Nobody collects chunks of the head's own epoch, and if that epoch
+   * ends first, the head that would name them is rejected.
+   */
+  private CompletableFuture<Boolean> writeLarge(Head own) {
     return new Chunks(host, own)
         .store(document::bytes, host.sender(address.id()))
-        .thenApply(Packed::payload);
+        .thenCompose(snapshot -> write(own, own.takenBy(null), snapshot.payload()));
   }
 
   private CompletableFuture<Boolean> write(Head read, Head next, Payload data) {

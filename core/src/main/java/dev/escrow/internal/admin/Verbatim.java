@@ -10,15 +10,20 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import dev.escrow.internal.data.value.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Copies JSON token by token, so that order and every digit survive. Any thread. */
-final class Verbatim {
+public final class Verbatim {
   /** The levels that an export puts around a profile's data or a message. */
   private static final int WRAPPING = 4;
 
@@ -27,6 +32,7 @@ final class Verbatim {
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
           .streamReadConstraints(
@@ -56,6 +62,22 @@ final class Verbatim {
     }
   }
 
+  /** Writes for people: indented, and with no character that a terminal or an editor would obey. */
+  public static JsonGenerator legible(OutputStream out) throws IOException {
+    DefaultIndenter lines = new DefaultIndenter("  ", "\n");
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("")
+            .withObjectEmptySeparator("");
+    return JSON.createGenerator(out)
+        .setCharacterEscapes(new InvisibleEscapes())
+        .setPrettyPrinter(
+            new DefaultPrettyPrinter(separators)
+                .withObjectIndenter(lines)
+                .withArrayIndenter(lines));
+  }
+
   /** Reads the value at the parser's current token, without white space. */
   static byte[] read(JsonParser from, int limit) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -66,7 +88,7 @@ final class Verbatim {
   }
 
   /** Writes well-formed JSON as the generator's next value. */
-  static void write(byte[] json, JsonGenerator to) throws IOException {
+  public static void write(byte[] json, JsonGenerator to) throws IOException {
     try (JsonParser from = STORED.createParser(json)) {
       from.nextToken();
       copy(from, to, () -> false);

@@ -1,0 +1,93 @@
+package dev.escrow.cli;
+
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code escrow-cli}. It runs one command on the main thread, and exits. */
+@Command(
+    name = "escrow-cli",
+    description = "Reads and mends an Escrow table, beside running servers.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.JarVersion.class,
+    scope = ScopeType.INHERIT,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    subcommands = {
+      CreateTable.class,
+      Show.class,
+      History.class,
+      ShowTransaction.class,
+      Export.class,
+      Import.class,
+      Erase.class,
+      Unlock.class,
+      Prune.class,
+      Check.class
+    })
+public final class Main {
+  @Mixin final Connection connection = new Connection();
+  @Mixin final Terminal terminal = new Terminal();
+
+  private Main() {}
+
+  /** Runs the command that the arguments name. */
+  public static void main(String[] arguments) {
+    Properties settings = System.getProperties();
+    settings.putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "off");
+    settings.putIfAbsent("io.netty.noUnsafe", "true"); // Or newer JDKs print a warning.
+    System.exit(new Main().run(arguments));
+  }
+
+  private int run(String[] arguments) {
+    // Java decodes arguments by the locale, and a garbled key would only seem not to exist.
+    if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
+        && Stream.of(arguments).anyMatch(argument -> argument.contains("\uFFFD"))) {
+      terminal.error("this locale cannot read an argument; set LC_ALL=C.UTF-8");
+      return Exit.USAGE.code;
+    }
+    CommandLine parser =
+        new CommandLine(this)
+            .setExpandAtFiles(false) // A key may start with @.
+            .setParameterExceptionHandler((misuse, all) -> explain(misuse))
+            .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure));
+    Map<String, String> codes = new LinkedHashMap<>();
+    Stream.of(Exit.values()).forEach(exit -> codes.put(String.valueOf(exit.code), exit.meaning));
+    parser.getCommandSpec().usageMessage().exitCodeListHeading("Exit codes:%n").exitCodeList(codes);
+    return parser.execute(arguments);
+  }
+
+  private int explain(ParameterException misuse) {
+    terminal.error(String.valueOf(misuse.getMessage()).replaceFirst("^Error: ", ""));
+    terminal.note("See " + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+    return Exit.USAGE.code;
+  }
+
+  private int explain(Throwable failure) {
+    if (failure.getCause() != null
+        && (failure instanceof CompletionException || failure instanceof UncheckedIOException)) {
+      return explain(failure.getCause());
+    }
+    // The message of a file's failure may be only its path.
+    boolean bare = failure.getMessage() == null || failure instanceof FileSystemException;
+    terminal.error(bare ? failure.toString() : String.valueOf(failure.getMessage()));
+    return Exit.after(failure).code;
+  }
+
+  static final class JarVersion implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"escrow-cli " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

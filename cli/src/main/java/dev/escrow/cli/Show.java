@@ -1,0 +1,66 @@
+package dev.escrow.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.escrow.admin.ProfileStatus;
+import dev.escrow.internal.admin.Verbatim;
+import dev.escrow.internal.text.Texts;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "show", description = "Shows a profile's saved data, owners, lock and mail.")
+final class Show extends Subcommand {
+  @Mixin private final ProfileName profile = new ProfileName();
+
+  @Override
+  Exit run() throws IOException {
+    Optional<ProfileStatus> found = admin().show(profile.id()).join();
+    if (found.isEmpty()) {
+      return notFound("profile " + profile.id());
+    }
+    terminal().result(json(found.get()), lines(found.get()));
+    return Exit.DONE;
+  }
+
+  private static ObjectNode json(ProfileStatus status) {
+    ObjectNode json = Render.json(status.id());
+    status.owners().forEach(json.putArray("owners")::add);
+    status.migrations().forEach(json.putArray("migrations")::add);
+    json.put("holder", status.holder().orElse(null))
+        .put("session", status.session())
+        .put("erasing", status.erasing())
+        .put("bytes", status.bytes())
+        .putRawValue("data", new RawValue(status.json().orElse("null")));
+    status.mail().stream().map(RawValue::new).forEach(json.putArray("inbox")::addRawValue);
+    return json;
+  }
+
+  private static List<String> lines(ProfileStatus status) throws IOException {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("profile", status.id() + (status.erasing() ? " (being erased)" : "")));
+    rows.add(List.of("owners", Render.texts(status.owners())));
+    rows.add(List.of("migrations", Render.texts(status.migrations())));
+    String lock = status.session() ? "a session on " : "briefly, by ";
+    rows.add(List.of("lock", status.holder().map(it -> lock + Texts.quote(it)).orElse("free")));
+    status.mail().forEach(letter -> rows.add(List.of("mail", letter)));
+    String size = status.bytes() + " bytes" + (status.json().isEmpty() ? ", not JSON" : "");
+    rows.add(List.of("data", status.bytes() == 0 ? "none saved" : size));
+    List<String> lines = new ArrayList<>(Terminal.table(rows));
+    if (status.json().isPresent()) {
+      ByteArrayOutputStream indented = new ByteArrayOutputStream();
+      try (JsonGenerator json = Verbatim.legible(indented)) {
+        Verbatim.write(status.json().get().getBytes(UTF_8), json);
+      }
+      indented.toString(UTF_8).lines().forEach(lines::add);
+    }
+    return lines;
+  }
+}
