@@ -13,6 +13,10 @@
   <name>Escrow core</name>
   <description>Profiles, locks, transactions and the storage interface.</description>
 
+  <properties>
+    <maven.deploy.skip>false</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -13,6 +13,10 @@
   <name>Escrow DynamoDB adapter</name>
   <description>Stores Escrow's profiles and trades in one DynamoDB table.</description>
 
+  <properties>
+    <maven.deploy.skip>false</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.escrow</groupId>
