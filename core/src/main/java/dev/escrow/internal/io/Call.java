@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Call<R>(
     String action, Priority priority, Function<Storage, CompletableFuture<R>> start) {
+  static final String VERIFY = "verify";
+
   /** How a call waits for one of the gate's slots. */
   public enum Priority {
     /** In order. */
@@ -60,7 +62,7 @@ public record Call<R>(
   }
 
   public static Call<Void> verify() {
-    return new Call<>("verify", Priority.NORMAL, Storage::verify);
+    return new Call<>(VERIFY, Priority.NORMAL, Storage::verify);
   }
 
   /** The same call, waiting differently. */

@@ -32,6 +32,9 @@ public final class Meter {
   private long outages;
   private volatile @Nullable Trouble trouble;
 
+  /** One refused check of the table stops every load, however few calls have failed. */
+  private volatile @Nullable Trouble unfitTable;
+
   Meter(Loop loop, Metrics metrics) {
     this.loop = loop;
     this.metrics = metrics;
@@ -52,9 +55,13 @@ public final class Meter {
     }
   }
 
-  /** The latest failure, if most recent calls failed. Any thread. */
+  /** The latest failure, if most recent calls failed or the table was refused. Any thread. */
   public Optional<String> storageProblem() {
-    return Optional.ofNullable(trouble)
+    return recent(unfitTable).or(() -> recent(trouble));
+  }
+
+  private Optional<String> recent(@Nullable Trouble known) {
+    return Optional.ofNullable(known)
         .filter(latest -> loop.since(latest.at).compareTo(MEMORY) < 0)
         .map(Trouble::problem);
   }
@@ -70,8 +77,18 @@ public final class Meter {
       trouble = null;
     } else if (failure != null) {
       outages++;
-      trouble = new Trouble(action + " failed: " + failure.getMessage(), loop.now());
+      trouble = troubleOf(action, failure);
+    }
+    if (action.equals(Call.VERIFY)) {
+      unfitTable =
+          failure == null || failure.kind() == StorageException.Kind.RETRY
+              ? null
+              : troubleOf(action, failure);
     }
     report(metrics -> metrics.storageCalled(action, latency, failure == null));
+  }
+
+  private Trouble troubleOf(String action, StorageException failure) {
+    return new Trouble(action + " failed: " + failure.getMessage(), loop.now());
   }
 }
