@@ -1,0 +1,59 @@
+# Escrow's DynamoDB table, and IAM policies for game servers and operators.
+
+terraform {
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = ">= 5.0"
+    }
+  }
+}
+
+variable "table_name" {
+  description = "The name that servers pass to DynamoDbStorage"
+  type        = string
+}
+
+# No time to live: an expired journal record would let a receipt be redeemed again.
+resource "aws_dynamodb_table" "escrow" {
+  name                        = var.table_name
+  billing_mode                = "PAY_PER_REQUEST"
+  hash_key                    = "pk"
+  range_key                   = "sk"
+  deletion_protection_enabled = true
+
+  attribute {
+    name = "pk"
+    type = "S"
+  }
+
+  attribute {
+    name = "sk"
+    type = "S"
+  }
+
+  point_in_time_recovery {
+    enabled = true
+  }
+
+  lifecycle {
+    prevent_destroy = true
+  }
+}
+
+resource "aws_iam_policy" "escrow" {
+  for_each = toset(["game-server", "list-keys", "operator"])
+
+  # IAM names are global and table names are not, so a suffix keeps Regions apart.
+  name_prefix = "${substr(var.table_name, 0, 80)}-${each.key}-"
+  policy      = templatefile("${path.module}/iam/${each.key}.json", { table_arn = aws_dynamodb_table.escrow.arn })
+}
+
+output "table_arn" {
+  value = aws_dynamodb_table.escrow.arn
+}
+
+output "policy_arns" {
+  description = "By name: game-server, list-keys and operator"
+  value       = { for name, policy in aws_iam_policy.escrow : name => policy.arn }
+}
