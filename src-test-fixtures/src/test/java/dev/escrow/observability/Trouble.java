@@ -114,7 +114,10 @@ final class Trouble {
   }
 
   private void firstLoad() {
-    use(diaries(server).firstLoad(key -> CompletableFuture.completedFuture(Optional.of(blurt(DIARY)))).build());
+    use(
+        diaries(server)
+            .firstLoad(key -> CompletableFuture.completedFuture(Optional.of(blurt(DIARY))))
+            .build());
   }
 
   /** Stores this text, with $ for the secret, and then uses it as a diary. */
@@ -182,8 +185,7 @@ final class Trouble {
         .template(DIARY)
         .maxBytes(2000)
         .validator("is valid", diary -> !diary.text().startsWith("invalid"))
-        .validator(
-            "is calm", diary -> !diary.text().startsWith("throw") || blurt(diary) != null);
+        .validator("is calm", diary -> !diary.text().startsWith("throw") || blurt(diary) != null);
   }
 
   private static Diary withText(String text) {
