@@ -33,7 +33,7 @@ public sealed interface Outcome {
 
   /**
    * The commit was sent but not answered. The participants are blocked until it is. Never
-   * compensate, and never retry under another id.
+   * compensate, and retry only under an id that the game gave this call.
    *
    * @param resolution the final outcome; fails with {@link OutcomeUnknownException} if this server
    *     can never learn it, as when it closes first

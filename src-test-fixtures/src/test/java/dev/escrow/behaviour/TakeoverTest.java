@@ -18,6 +18,8 @@ import dev.escrow.testing.Injection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,5 +155,33 @@ class TakeoverTest extends TwoPlayers {
     given("alice", Player.of(7));
     slow.lift();
     assertThat(load.join().get()).isEqualTo(Player.of(7));
+  }
+
+  @Test
+  void aLostLockIsNoticedThoughTheFirstCheckFails() {
+    a.server().pause();
+    b.load("alice");
+    Injection outage = a.storage().every(SAVE).inject(Fault.THROTTLE);
+    a.server().resume();
+    pass(20);
+    outage.lift();
+    pass(5);
+    assertThat(alice.ended()).isCompletedWithValue(EndReason.LOCK_LOST);
+    assertThat(bob.state()).isEqualTo(Profile.State.ACTIVE);
+  }
+
+  @Test
+  void aLockThatIsLostDuringItsLoadIsNoticed() {
+    CompletableFuture<Optional<Player>> imported = new CompletableFuture<>();
+    Game c = start("c", store -> store.firstLoad(key -> imported));
+    var load = c.players().load("carol");
+    pass(1);
+    c.server().pause();
+    b.load("carol");
+    c.server().resume();
+    pass(2);
+    imported.complete(Optional.empty());
+    pass(1);
+    assertThat(load.join().ended()).isCompletedWithValue(EndReason.LOCK_LOST);
   }
 }

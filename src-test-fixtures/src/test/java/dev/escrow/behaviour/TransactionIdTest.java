@@ -13,6 +13,8 @@ import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -141,5 +143,31 @@ class TransactionIdTest extends TwoPlayers {
     assertCommits(a.escrow().atomic(alice).id("1001").run(tx -> {}));
     assertCommits(alice.redeem("1001", p -> p.plus(500)));
     assertCoins(600, 100);
+  }
+
+  @Test
+  void anAutosaveLetsNoUpdateOvertakeACallThatWaitsForItsId() {
+    Injection outage = a.storage().every(DECIDE).inject(Fault.THROTTLE);
+    assertPending(a.escrow().atomic(bob).id("offer").run(tx -> {}));
+    a.escrow()
+        .atomic(alice)
+        .id("offer")
+        .timings(t -> t.withWaitLimit(Duration.ofMinutes(5)))
+        .run(tx -> {});
+    var later = alice.update(p -> p.plus(1));
+    pass(60);
+    assertThat(later).isNotDone();
+    outage.lift();
+    assertThat(later.join()).isEqualTo(Player.of(101));
+  }
+
+  @Test
+  void aGeneratedIdIsPendingForAsLongAsItsCallIs() {
+    Injection outage = a.storage().every(DECIDE).inject(Fault.THROTTLE);
+    Outcome.Pending pending = assertPending(a.pay(alice, bob));
+    assertThat(a.escrow().outcome(pending.id()).join()).containsInstanceOf(Outcome.Pending.class);
+    outage.lift();
+    assertCommits(pending.resolution());
+    assertThat(a.escrow().outcome(pending.id()).join()).containsInstanceOf(Outcome.Committed.class);
   }
 }

@@ -14,6 +14,7 @@ public final class Claim {
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private Runnable onMail = () -> {};
   private Runnable onDoubt = () -> {};
+  private boolean doubted;
 
   Claim(Lock lock) {
     this.lock = lock;
@@ -33,10 +34,13 @@ public final class Claim {
     return ended;
   }
 
-  /** Sets what happens when mail has arrived, and when the lock may have been taken. */
+  /** Sets what happens when mail arrives, and when the lock may be lost, even before this call. */
   public void listen(Runnable onMail, Runnable onDoubt) {
     this.onMail = onMail;
     this.onDoubt = onDoubt;
+    if (doubted) {
+      onDoubt.run();
+    }
   }
 
   void receive(Request.Kind kind) {
@@ -47,6 +51,7 @@ public final class Claim {
   }
 
   void doubt() {
+    doubted = true;
     onDoubt.run();
   }
 }

@@ -17,6 +17,7 @@ import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -44,6 +45,7 @@ final class Cell<T> {
   private final AtomicLong tickets = new AtomicLong();
   private final NavigableSet<Long> holds = new TreeSet<>();
   private final Queue<Deferred<T>> deferred = new ArrayDeque<>(0);
+  private final AtomicInteger unanswered = new AtomicInteger();
   private long runningHold;
   private volatile Checked<T> value;
   private volatile boolean held;
@@ -90,6 +92,7 @@ final class Cell<T> {
 
   synchronized CompletableFuture<T> update(UnaryOperator<T> change) {
     Deferred<T> update = new Deferred<>(ticket(), change, new CompletableFuture<>());
+    unanswered.incrementAndGet();
     EscrowException refusal = refusal();
     if (refusal != null) {
       refuse(update, refusal);
@@ -161,8 +164,9 @@ final class Cell<T> {
     sealed = refusal;
   }
 
-  synchronized boolean hasDeferred() {
-    return !deferred.isEmpty();
+  /** Whether an update is waiting or running. The loop may call it. */
+  boolean hasUnanswered() {
+    return unanswered.get() > 0;
   }
 
   synchronized void refuseDeferred(EscrowException refusal) {
@@ -188,6 +192,7 @@ final class Cell<T> {
       refuse(update, failure);
       return;
     }
+    unanswered.decrementAndGet();
     update.result.complete(result);
   }
 
@@ -205,6 +210,7 @@ final class Cell<T> {
     } else {
       LOG.error("{}: an update function threw", id, Redaction.forLog(cause));
     }
+    unanswered.decrementAndGet();
     update.result.completeExceptionally(cause);
   }
 

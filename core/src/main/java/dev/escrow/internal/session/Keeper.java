@@ -21,7 +21,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +43,7 @@ final class Keeper<T> {
   private final CompletableFuture<Void> overdueOrWritten = new CompletableFuture<>();
   private final CompletableFuture<EndReason> ended = new CompletableFuture<>();
   private Runnable cancelAutosave = () -> {};
+  private Runnable cancelConfirmation = () -> {};
   private @Nullable Throwable lastFailure;
   private boolean blocked;
   private boolean releasing;
@@ -92,7 +93,7 @@ final class Keeper<T> {
   /** Why the live value is not known to be durable, if it is not. */
   Optional<Throwable> unsaved() {
     boolean released = lastWrite.isDone() && !lastWrite.isCompletedExceptionally();
-    if (released || (!cell.hasDeferred() && !holding.wouldLose(cell.value()))) {
+    if (released || (!cell.hasUnanswered() && !holding.wouldLose(cell.value()))) {
       return Optional.empty();
     }
     return Optional.of(
@@ -109,12 +110,24 @@ final class Keeper<T> {
 
   /** Makes the updates before the ticket durable. */
   CompletableFuture<Void> save(long ticket) {
-    return write(ticket, live -> !holding.holds(live));
+    return inTurn(
+        () ->
+            host.loop()
+                .work(() -> cell.catchUp(ticket))
+                .thenCompose(live -> holding.holds(live) ? Futures.done() : saveNow(live)));
   }
 
   /** Writes the head, changed or not, to learn whether the lock is still this server's. */
   void confirmLock() {
-    write(cell.ticket(), live -> true);
+    inTurn(() -> saveNow(cell.value()))
+        .exceptionally(
+            failure -> {
+              cancelConfirmation.run();
+              if (!releasing && !ended.isDone()) {
+                cancelConfirmation = host.loop().after(host.timings().beat(), this::confirmLock);
+              }
+              return null;
+            });
   }
 
   /** Refuses all work, waiting work too, while a transaction's outcome is unknown. */
@@ -160,7 +173,7 @@ final class Keeper<T> {
         .whenComplete((written, failure) -> end(reason, failure));
   }
 
-  private CompletableFuture<Void> write(long ticket, Predicate<Checked<T>> needed) {
+  private CompletableFuture<Void> inTurn(Supplier<CompletableFuture<Void>> write) {
     Turns.Turn turn;
     try {
       turn = enqueue();
@@ -168,8 +181,7 @@ final class Keeper<T> {
       return failedFuture(refusal);
     }
     return turn.granted()
-        .thenCompose(granted -> host.loop().work(() -> cell.catchUp(ticket)))
-        .thenCompose(live -> needed.test(live) ? saveNow(live) : Futures.done())
+        .thenCompose(granted -> write.get())
         .whenComplete((saved, failure) -> turn.leave());
   }
 
@@ -179,6 +191,12 @@ final class Keeper<T> {
     return holding
         .save(live, host.sender(id))
         .thenRun(() -> firstUnsavedChange.set(cell.value() == live ? NO_CHANGE : startedAt));
+  }
+
+  /** Leaves waiting updates alone: their transaction may not have reached the queue yet. */
+  private CompletableFuture<Void> saveIfChanged() {
+    Checked<T> live = cell.value();
+    return holding.wouldLose(live) ? saveNow(live) : Futures.done();
   }
 
   private void reportUnsavedAge() {
@@ -212,7 +230,7 @@ final class Keeper<T> {
         .thenCompose(
             copiedIn ->
                 holding.wouldLose(cell.value()) || cell.state() == Profile.State.IN_TRANSACTION
-                    ? write(cell.ticket(), holding::wouldLose)
+                    ? inTurn(this::saveIfChanged)
                     : Futures.done())
         .whenComplete(
             (saved, failure) -> {

@@ -174,6 +174,9 @@ final class Run<R> {
     }
     LOG.warn("The commit of {} is unanswered; they are blocked until it is", addresses(), why);
     parties.forEach(Party::block);
+    if (plan.id() == null) {
+      transactions.claimId(commit.journal(), outcome); // Its caller now learns the generated id.
+    }
     answer.complete(resultOf(new Outcome.Pending(commit.id(), host.callbacks().deliver(outcome))));
   }
 
