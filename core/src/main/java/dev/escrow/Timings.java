@@ -76,7 +76,10 @@ public final class Timings {
     return txTtl;
   }
 
-  /** How long a save or a release waits for the game's before-save and closing listeners: 2 s. */
+  /**
+   * How long a save or a release waits for the game's before-save and closing listeners: 2 s. Their
+   * time in a queue that moves does not count, up to half of {@link #closeDeadline()}.
+   */
   public Duration listenerDeadline() {
     return listenerDeadline;
   }

@@ -15,7 +15,9 @@ import dev.escrow.error.UnsavedProfilesException;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -148,5 +150,21 @@ class CloseTest extends TwoPlayers {
     a.escrow().close();
     assertStoredCoins(101, 100);
     assertNoLocks();
+  }
+
+  @Test
+  void waitsForALongLineOfListenersWhileItMoves() {
+    Queue<Runnable> gameTasks = new ArrayDeque<>();
+    Game busy =
+        Game.on(
+            cluster.start("busy", server -> server.callbackExecutor(gameTasks::add)),
+            store -> store.onClosing((profile, why) -> profile.update(p -> p.plus(1))));
+    List<Profile<Player>> all = IntStream.range(0, 50).mapToObj(i -> busy.load("p" + i)).toList();
+    var closed = busy.escrow().closeAsync();
+    for (pass(1); !gameTasks.isEmpty(); time.advance(Duration.ofMillis(100))) {
+      gameTasks.remove().run();
+    }
+    closed.join();
+    assertThat(all).allMatch(profile -> stored(profile.key()).coins() == 101);
   }
 }

@@ -179,4 +179,13 @@ class SessionTest extends World {
           .isInstanceOf(IllegalArgumentException.class);
     }
   }
+
+  @Test
+  void aLoadThatTheGameAnswersItselfLeavesNoLock() {
+    var load = holdAt(a, ACQUIRE, () -> a.players().load("alice"));
+    load.result().complete(null); // as completeOnTimeout does
+    load.hold().lift();
+    pass(1);
+    assertNoLocks();
+  }
 }

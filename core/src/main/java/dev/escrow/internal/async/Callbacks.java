@@ -22,10 +22,12 @@ public final class Callbacks implements Executor {
   private final Executor executor;
   private final ThreadLocal<Boolean> runsCallbacks = new ThreadLocal<>();
   private final ThreadLocal<Boolean> insideFunction = new ThreadLocal<>();
+  private volatile long lastStarted;
 
   /** Uses threads of its own if the game gives no executor. */
   public Callbacks(Scheduler scheduler, @Nullable Executor games) {
     this.scheduler = scheduler;
+    this.lastStarted = scheduler.nanoTime();
     if (games != null) {
       // The game's executor may block or run tasks in place, so the loop never calls it.
       Lane dispatcher = new Lane(scheduler, 1);
@@ -51,8 +53,14 @@ public final class Callbacks implements Executor {
     executor.execute(
         () -> {
           runsCallbacks.set(true);
+          lastStarted = scheduler.nanoTime();
           task.run();
         });
+  }
+
+  /** When the callback executor last started a task, on the monotonic clock. */
+  public long lastStarted() {
+    return lastStarted;
   }
 
   /** Whether this thread belongs to the callback executor. */

@@ -7,8 +7,11 @@ import dev.escrow.internal.async.Callbacks;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.async.Notifier;
 import dev.escrow.internal.io.Host;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a store's listeners about one session. Thread-safe. */
@@ -20,8 +23,7 @@ final class Events<T> {
   private final AtomicBoolean changeQueued = new AtomicBoolean();
   private volatile Listeners<T> listeners;
   private volatile @Nullable Thread runningHooks;
-  private volatile CompletableFuture<Void> queuedSaveHooks = Futures.done();
-  private volatile boolean saveHooksWaiting;
+  private @Nullable Hooks queuedSaveHooks;
 
   Events(Host host, Profile<T> profile, ProfileId id, Listeners<T> listeners) {
     this.host = host;
@@ -60,71 +62,52 @@ final class Events<T> {
     notifier.tell("session ended", listeners.ended(), it -> it.accept(profile, reason));
   }
 
-  /** Runs the before-save listeners; see {@link #runHooks}. */
-  CompletableFuture<Void> beforeSave(boolean calledByGame) {
+  /**
+   * Runs the before-save listeners, and completes as {@link Hooks#over}.
+   *
+   * @param inPlace whether this is the game's own thread, which may be about to wait for the save
+   */
+  CompletableFuture<Void> beforeSave(boolean inPlace) {
     if (listeners.beforeSave().isEmpty() || Thread.currentThread().equals(runningHooks)) {
       return Futures.done();
     }
-    if (isGamesThread(calledByGame)) {
-      return runHooks(true, this::callBeforeSave);
-    }
-    // Saves share a call that has not started, so a stuck game thread gathers no backlog.
-    synchronized (this) {
-      if (!saveHooksWaiting) {
-        saveHooksWaiting = true;
-        queuedSaveHooks =
-            runHooks(
-                false,
-                () -> {
-                  saveHooksWaiting = false;
-                  callBeforeSave();
-                });
-      }
-      return queuedSaveHooks;
-    }
-  }
-
-  /** Runs the closing listeners, then the before-save ones; see {@link #runHooks}. */
-  CompletableFuture<Void> closing(EndReason reason, boolean calledByGame) {
-    Listeners<T> now = listeners;
-    if (now.closing().isEmpty() && now.beforeSave().isEmpty()) {
-      return Futures.done();
-    }
-    return runHooks(
-        isGamesThread(calledByGame),
-        () -> {
-          Callbacks.runListeners("closing", id, now.closing(), it -> it.accept(profile, reason));
-          callBeforeSave();
-        });
-  }
-
-  private void callBeforeSave() {
-    Callbacks.runListeners("before save", id, listeners.beforeSave(), it -> it.accept(profile));
-  }
-
-  private boolean isGamesThread(boolean calledByGame) {
-    return calledByGame && host.callbacks().isCallbackThread();
-  }
-
-  /**
-   * Completes, on any thread, when the hooks have run or their deadline has passed. On the game's
-   * own thread they run in place, since that thread may be about to wait for the save.
-   */
-  private CompletableFuture<Void> runHooks(boolean inPlace, Runnable hooks) {
-    Runnable marked =
-        () -> {
-          Thread outer = runningHooks;
-          runningHooks = Thread.currentThread();
-          hooks.run();
-          runningHooks = Thread.currentThread().equals(outer) ? outer : null;
-        };
     if (inPlace) {
-      marked.run();
+      beforeSaveCalls().forEach(Runnable::run);
       return Futures.done();
     }
-    return host.loop()
-        .awaitAtMost(
-            host.timings().listenerDeadline(),
-            CompletableFuture.runAsync(marked, host.callbacks()));
+    // Saves share a round that has not started, so a stuck game thread gathers no backlog.
+    synchronized (this) {
+      if (queuedSaveHooks == null || queuedSaveHooks.hasStarted()) {
+        queuedSaveHooks = new Hooks(host, id, beforeSaveCalls());
+        queuedSaveHooks.queue();
+      }
+      return queuedSaveHooks.over();
+    }
+  }
+
+  /** The closing listeners, then the before-save ones. */
+  List<Runnable> closingCalls(EndReason reason) {
+    List<Runnable> calls = calls("closing", listeners.closing(), it -> it.accept(profile, reason));
+    calls.addAll(beforeSaveCalls());
+    return calls;
+  }
+
+  private List<Runnable> beforeSaveCalls() {
+    return calls("before save", listeners.beforeSave(), it -> it.accept(profile));
+  }
+
+  /** A save from inside one of these calls runs no listener, or it would never end. */
+  private <L> List<Runnable> calls(String event, List<L> hooks, Consumer<L> call) {
+    List<Runnable> calls = new ArrayList<>();
+    for (L hook : hooks) {
+      calls.add(
+          () -> {
+            Thread outer = runningHooks;
+            runningHooks = Thread.currentThread();
+            Callbacks.runListeners(event, id, List.of(hook), call);
+            runningHooks = Thread.currentThread().equals(outer) ? outer : null;
+          });
+    }
+    return calls;
   }
 }

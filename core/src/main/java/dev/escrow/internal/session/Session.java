@@ -9,7 +9,6 @@ import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.data.Schema;
 import dev.escrow.internal.holding.Holding;
 import dev.escrow.internal.holding.Owners;
@@ -17,10 +16,12 @@ import dev.escrow.internal.io.Host;
 import dev.escrow.internal.tx.Enlistable;
 import dev.escrow.internal.tx.Party;
 import dev.escrow.internal.tx.Transactions;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The game's side of a session. Thread-safe; the work happens on the loop, in {@link Keeper}. */
 final class Session<T> implements Profile<T>, Enlistable<T> {
@@ -31,7 +32,7 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
   private final Events<T> events;
   private final Cell<T> cell;
   private final Keeper<T> keeper;
-  private final AtomicBoolean ending = new AtomicBoolean();
+  private final AtomicReference<@Nullable Hooks> lastWords = new AtomicReference<>();
   private final CompletableFuture<Void> sealed = new CompletableFuture<>();
 
   Session(Host host, Transactions transactions, SessionKind<T> kind, Holding<T> holding) {
@@ -71,7 +72,7 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
             refusal != null
                 ? failedFuture(refusal)
                 : events
-                    .beforeSave(true)
+                    .beforeSave(host.callbacks().isCallbackThread())
                     .thenCompose(
                         copiedIn -> {
                           long ticket = cell.ticket();
@@ -92,20 +93,27 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
    * @return completes when the game has had its last word
    */
   CompletableFuture<Void> end(EndReason reason, boolean calledByGame) {
-    if (ending.compareAndSet(false, true)) {
-      boolean live = cell.state() != State.ENDED;
-      (live ? events.closing(reason, calledByGame) : Futures.done())
-          .thenRun(
-              () -> {
-                if (cell.state() != State.ENDED) {
-                  cell.seal(
-                      () -> new ProfileInactiveException(id, "its session has ended: " + reason));
-                }
-                host.loop().execute(() -> keeper.release(reason));
-                sealed.complete(null);
-              });
+    boolean inPlace = calledByGame && host.callbacks().isCallbackThread();
+    Hooks hooks =
+        new Hooks(host, id, state() == State.ENDED ? List.of() : events.closingCalls(reason));
+    if (lastWords.compareAndSet(null, hooks)) {
+      hooks.over().thenRun(() -> sealAndRelease(reason));
+      if (!inPlace) {
+        hooks.queue();
+      }
+    }
+    if (inPlace) {
+      requireNonNull(lastWords.get()).runHere();
     }
     return sealed;
+  }
+
+  private void sealAndRelease(EndReason reason) {
+    if (state() != State.ENDED) {
+      cell.seal(() -> new ProfileInactiveException(id, "its session has ended: " + reason));
+    }
+    host.loop().execute(() -> keeper.release(reason));
+    sealed.complete(null);
   }
 
   /** Ends a session that the game never received, and so must not hear about. */

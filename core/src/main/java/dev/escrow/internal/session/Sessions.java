@@ -25,10 +25,12 @@ import dev.escrow.internal.lock.Locks;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.tx.Transactions;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ public final class Sessions {
 
   // Closing reads these on the game's thread, so this object's monitor guards them.
   private final Set<Session<?>> open = new LinkedHashSet<>();
+  private final Map<ProfileId, Session<?>> newest = new HashMap<>();
   private @Nullable List<Session<?>> openAtClose;
 
   /** Any thread. */
@@ -62,14 +65,19 @@ public final class Sessions {
   public <T> CompletableFuture<Profile<T>> load(
       ProfileId id, SessionKind<T> kind, LoadOptions options) {
     Load<T> load = new Load<>(id, kind, options);
+    Optional<Session<?>> holder = newest(id);
     CompletableFuture<Profile<T>> loaded = host.serve("load", load::start);
-    // However the game's future fails, a timeout of its own included, nobody has the session.
+    // If the game ends its future itself, by a timeout or with a stand-in, nobody has the session.
     loaded.whenComplete(
         (profile, failure) -> {
-          if (failure != null) {
-            host.loop().execute(() -> load.stop(failure));
+          if (failure != null || !load.gave(profile)) {
+            host.loop().execute(load::stop);
           }
         });
+    // The game's thread may now wait for this load, and so could not run the holder's listeners.
+    if (load.displacesHolder() && host.callbacks().isCallbackThread()) {
+      holder.ifPresent(session -> session.end(EndReason.HANDED_OFF, true));
+    }
     return loaded;
   }
 
@@ -106,11 +114,20 @@ public final class Sessions {
   }
 
   private synchronized boolean admit(Session<?> session) {
-    return !isClosing() && open.add(session);
+    if (isClosing()) {
+      return false;
+    }
+    newest.put(session.id(), session);
+    return open.add(session);
+  }
+
+  private synchronized Optional<Session<?>> newest(ProfileId id) {
+    return Optional.ofNullable(newest.get(id));
   }
 
   private synchronized void remove(Session<?> session) {
     open.remove(session);
+    newest.remove(session.id(), session);
   }
 
   /** One call to load. Loop only, once constructed. */
@@ -121,7 +138,7 @@ public final class Sessions {
     private final @Nullable List<String> owners;
     private final Timings timings;
     private final CompletableFuture<Profile<T>> result = new CompletableFuture<>();
-    private @Nullable Session<T> session;
+    private volatile @Nullable Session<T> session;
 
     Load(ProfileId id, SessionKind<T> kind, LoadOptions options) {
       this.id = id;
@@ -156,8 +173,18 @@ public final class Sessions {
       return result;
     }
 
-    void stop(Throwable why) {
-      result.completeExceptionally(why);
+    /** Any thread. */
+    boolean displacesHolder() {
+      return askHolder && !timings.waitLimit().isZero();
+    }
+
+    /** Any thread. */
+    boolean gave(@Nullable Profile<T> profile) {
+      return profile != null && profile.equals(session);
+    }
+
+    void stop() {
+      result.cancel(false);
       if (session != null) {
         session.discard();
       }
