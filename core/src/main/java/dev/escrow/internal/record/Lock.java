@@ -24,7 +24,7 @@ public record Lock(String server, String id, @Nullable Lease lease) {
 
   static Lock read(FieldReader fields) {
     Lease lease =
-        fields.has("lockTtl")
+        fields.has("lockTtl") || fields.has("txTtl")
             ? new Lease(
                 Duration.ofMillis(fields.whole("lockTtl")),
                 Duration.ofMillis(fields.whole("txTtl")))

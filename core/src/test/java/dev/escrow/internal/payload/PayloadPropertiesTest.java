@@ -1,0 +1,192 @@
+package dev.escrow.internal.payload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.luben.zstd.Zstd;
+import dev.escrow.Metrics;
+import dev.escrow.ProfileId;
+import dev.escrow.Timings;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.async.Dice;
+import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.data.SchemaSettings;
+import dev.escrow.internal.io.Host;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Chunk;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.record.Wear;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.InMemoryStorage;
+import dev.escrow.storage.Item;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.constraints.Size;
+
+class PayloadPropertiesTest {
+  private static final ProfileId ALICE = new ProfileId("players", "alice");
+  private static final Address ADDRESS = Address.profile(ALICE);
+
+  @Property(tries = 150, seed = "1")
+  void anyBytesComeBackFromAnySnapshot(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] snapshot = bytes(random, random.nextInt(1 << random.nextInt(18)));
+    byte[] edited = edit(random, snapshot);
+
+    for (byte[] dictionary : Arrays.asList(null, snapshot, bytes(random, 100))) {
+      byte[] frame = Compression.compress(edited, dictionary);
+      assertThat(Compression.decompress(ALICE, frame, dictionary)).isEqualTo(edited);
+    }
+  }
+
+  @Property(tries = 20, seed = "2")
+  void aSnapshotThatStartsLikeATrainedDictionaryIsStillPlainBytes(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] snapshot = bytes(random, 2_000);
+    ByteBuffer.wrap(snapshot).order(ByteOrder.LITTLE_ENDIAN).putInt(0xEC30A437);
+    byte[] edited = edit(random, snapshot);
+
+    byte[] frame = Compression.compress(edited, snapshot);
+
+    assertThat(Compression.decompress(ALICE, frame, snapshot)).isEqualTo(edited);
+  }
+
+  @Property(tries = 12, seed = "3")
+  void noFlippedBitOrLostTailGivesOtherData(@ForAll long seed, @ForAll boolean delta) {
+    Random random = new Random(seed);
+    byte[] snapshot = bytes(random, 1 + random.nextInt(300));
+    byte[] data = edit(random, snapshot);
+    byte[] dictionary = delta ? snapshot : null;
+    byte[] frame = Compression.compress(data, dictionary);
+
+    for (int bit = 0; bit < frame.length * 8; bit++) {
+      byte[] flipped = frame.clone();
+      flipped[bit / 8] ^= (byte) (1 << (bit % 8));
+      requireCorruptOrUnchanged(flipped, dictionary, data);
+    }
+    for (int length = 0; length < frame.length; length++) {
+      requireCorrupt(Arrays.copyOf(frame, length));
+    }
+  }
+
+  @Property(tries = 100, seed = "4")
+  void aDeltaOnTheWrongSnapshotGivesNoOtherData(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] snapshot = bytes(random, 5_000);
+    byte[] data = edit(random, snapshot);
+    byte[] frame = Compression.compress(data, snapshot);
+
+    requireCorruptOrUnchanged(frame, edit(random, snapshot), data);
+    requireCorruptOrUnchanged(frame, null, data);
+  }
+
+  @Property(tries = 300, seed = "5")
+  void noiseIsRefusedWithOrWithoutAFramesMagic(@ForAll @Size(max = 64) byte[] noise) {
+    requireCorrupt(noise);
+    requireCorrupt(ByteBuffer.allocate(4 + noise.length).putInt(0x28B52FFD).put(noise).array());
+  }
+
+  @Property(tries = 100, seed = "6")
+  void aFrameThatClaimsMoreThanAProfileIsRefusedByItsHeader(
+      @ForAll @LongRange(min = SchemaSettings.MAX_BYTES + 1) long claimed) {
+    ByteBuffer frame = ByteBuffer.allocate(32).putInt(0x28B52FFD);
+    frame.put((byte) 0b1110_0100); // One segment, a checksum, and a size of eight bytes.
+    frame.order(ByteOrder.LITTLE_ENDIAN).putLong(claimed);
+
+    assertThatThrownBy(() -> Compression.decompress(ALICE, frame.array(), null))
+        .isInstanceOf(CorruptDataException.class)
+        .hasMessageContaining("header");
+  }
+
+  @Example
+  void aRealBombAndAFrameWithNoChecksumAreRefused() {
+    requireCorrupt(Compression.compress(new byte[SchemaSettings.MAX_BYTES + 1], null));
+    requireCorrupt(Zstd.compress(new byte[100]));
+  }
+
+  @Property(tries = 12, seed = "7")
+  void aSnapshotNeedsEachOfItsChunksInItsPlace(
+      @ForAll long seed, @ForAll @IntRange(max = 2) int victim) {
+    Random random = new Random(seed);
+    byte[] data = new byte[900_000];
+    random.nextBytes(data);
+    InMemoryStorage table = new InMemoryStorage();
+    Host host =
+        new Host(
+            table, new Loop(null), new Dice(random), null, Timings.defaults(), new Metrics() {}, 4);
+    Payload payload = store(host, table, data);
+    List<Item> chunks = table.list(ADDRESS.partition(), Chunk.PREFIX).join();
+    assertThat(chunks).hasSize(3);
+    assertThat(unpack(host, payload)).isEqualTo(data);
+
+    Item chunk = chunks.get(victim);
+    Item swapped = new Item(chunk.key(), chunk.version(), chunks.get((victim + 1) % 3).fields());
+    table.write(swapped, Condition.exactly(chunk.version())).join();
+    assertThatThrownBy(() -> unpack(host, payload)).hasCauseInstanceOf(CorruptDataException.class);
+
+    table.delete(chunk.key(), chunk.version()).join();
+    assertThatThrownBy(() -> unpack(host, payload)).hasCauseInstanceOf(CorruptDataException.class);
+  }
+
+  private static Payload store(Host host, InMemoryStorage table, byte[] data) {
+    Head head = Head.created(ADDRESS, 1, null);
+    Payload payload =
+        host.loop()
+            .submit(() -> new Chunks(host, head).store(() -> data, host.sender(ALICE)))
+            .join()
+            .payload();
+    Content content = new Content(List.of(), List.of(), payload, null, null, Wear.NONE);
+    table.write(head.with(content).toItem(), Condition.ABSENT).join();
+    return payload;
+  }
+
+  private static byte[] unpack(Host host, Payload payload) {
+    Unpacker unpacker = new Unpacker(host, ADDRESS, host.sender(ALICE));
+    return host.loop().submit(() -> unpacker.unpack(payload, List.of())).join().get().bytes();
+  }
+
+  private static void requireCorrupt(byte[] frame) {
+    assertThatThrownBy(() -> Compression.decompress(ALICE, frame, null))
+        .isInstanceOf(CorruptDataException.class);
+  }
+
+  private static void requireCorruptOrUnchanged(byte[] frame, byte[] dictionary, byte[] data) {
+    try {
+      assertThat(Compression.decompress(ALICE, frame, dictionary)).isEqualTo(data);
+    } catch (CorruptDataException refused) {
+      assertThat(refused.profile()).contains(ALICE);
+    }
+  }
+
+  /** From an alphabet of any size, so some compress well and some not at all. */
+  private static byte[] bytes(Random random, int length) {
+    int alphabet = 1 << random.nextInt(9);
+    byte[] bytes = new byte[length];
+    for (int i = 0; i < length; i++) {
+      bytes[i] = (byte) random.nextInt(alphabet);
+    }
+    return bytes;
+  }
+
+  /** Replaces a short stretch with another. */
+  private static byte[] edit(Random random, byte[] bytes) {
+    int from = random.nextInt(bytes.length + 1);
+    int to = Math.min(bytes.length, from + random.nextInt(40));
+    byte[] inserted = bytes(random, random.nextInt(40));
+    return ByteBuffer.allocate(bytes.length - (to - from) + inserted.length)
+        .put(bytes, 0, from)
+        .put(inserted)
+        .put(bytes, to, bytes.length - to)
+        .array();
+  }
+}
