@@ -76,6 +76,7 @@ final class Campaign {
         System.lineSeparator(),
         "Totals:       " + tally.line(Tally.Total.class),
         "Actions:      " + tally.line(Workload.Action.class),
+        "Operators:    " + tally.line(Operations.Chore.class),
         "Transactions: " + tally.line(Tally.Answer.class),
         "Aborted:      " + tally.line(AbortReason.class),
         "Call faults:  " + tally.line(Fault.Kind.class),

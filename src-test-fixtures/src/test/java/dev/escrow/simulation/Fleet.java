@@ -16,6 +16,7 @@ final class Fleet {
 
   private final World world;
   private final List<Node> all = new ArrayList<>();
+  private final List<Node> game = new ArrayList<>();
   private Consumer<Node> onStart = node -> {};
   private Duration weeksPassed = Duration.ZERO;
   private boolean upgraded;
@@ -29,7 +30,7 @@ final class Fleet {
   }
 
   List<Node> serving() {
-    return all.stream().filter(node -> !node.closing && !node.server.isKilled()).toList();
+    return game.stream().filter(node -> !node.closing && !node.server.isKilled()).toList();
   }
 
   List<Node> all() {
@@ -44,6 +45,17 @@ final class Fleet {
   }
 
   Node start(String name, Timings timings) {
+    Node node = boot(name, timings);
+    game.add(node);
+    return node;
+  }
+
+  /** Starts a machine that suffers faults, but gets none of the game's work. */
+  Node startBystander(String name) {
+    return boot(name + all.size(), world.mix.timings());
+  }
+
+  private Node boot(String name, Timings timings) {
     Node node = new Node(world, name, upgraded, timings);
     node.note(() -> upgraded ? "starts, with the migration" : "starts");
     all.add(node);

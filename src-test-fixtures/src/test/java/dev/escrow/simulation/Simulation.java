@@ -27,6 +27,7 @@ final class Simulation {
   private final Coverage coverage;
   private final Weather weather;
   private final Workload workload;
+  private final Operations operations;
 
   private Simulation(World world) {
     this.world = world;
@@ -34,6 +35,7 @@ final class Simulation {
     this.coverage = new Coverage(world, fleet);
     this.weather = new Weather(world, fleet);
     this.workload = new Workload(world, fleet);
+    this.operations = new Operations(world, fleet);
   }
 
   static Report run(long seed, boolean traced) {
@@ -61,6 +63,7 @@ final class Simulation {
     for (int week = 1; week < world.mix.weeks(); week++) {
       awaitNoTransaction();
       fleet.nextWeek();
+      operations.nextWeek();
       storm();
     }
     Leftovers leftovers = new Leftovers(world);
@@ -69,14 +72,18 @@ final class Simulation {
     audit.useEverything();
     audit.settleAccounts();
     leftovers.requireNone();
+    operations.requireCleanTable();
   }
 
   private void storm() {
     weather.begin();
     world.repeat(world.mix.pace(), weather::isStormy, workload::step);
+    world.repeat(
+        world.mix.storm().dividedBy(operations.perStorm()), weather::isStormy, operations::step);
     world.advance(world.mix.storm());
     weather.end();
     world.advance(Duration.ofMillis(50)); // Actions that were about to start.
+    operations.finishErasures();
     fleet.awaitAnswers();
   }
 

@@ -16,6 +16,11 @@ final class Account {
 
   long erasingSince;
 
+  /** When the latest erasure that is done began, and when it was done. */
+  long erasedFrom;
+
+  long erasedAt = Model.NEVER;
+
   Account(ProfileId id) {
     this.id = id;
   }

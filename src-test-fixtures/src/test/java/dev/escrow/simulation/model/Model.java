@@ -150,6 +150,10 @@ public final class Model {
       if (post.claimedBy != null) {
         fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.claimedBy + " and " + change);
       }
+      if (post.sender.appliedAt < post.recipient.erasedFrom
+          && post.recipient.erasedAt < change.startedAt) {
+        fail(Violation.Kind.RESURRECTED, post + " was claimed after its erasure");
+      }
       post.claimedBy = change;
     }
     change.reads.forEach(this::prove);
@@ -196,6 +200,8 @@ public final class Model {
   public void erased(ProfileId profile) {
     Account account = account(profile);
     account.erasedUntil = now();
+    account.erasedFrom = account.erasingSince;
+    account.erasedAt = account.erasedUntil;
     for (Revision.Life life : account.lives) {
       if (life.bornAt < account.erasingSince) {
         life.goneAt = Math.min(life.goneAt, account.erasedUntil);

@@ -1,0 +1,222 @@
+package dev.escrow.simulation;
+
+import dev.escrow.ProfileId;
+import dev.escrow.admin.Admin;
+import dev.escrow.admin.Erasure;
+import dev.escrow.admin.Finding;
+import dev.escrow.admin.Unlocked;
+import dev.escrow.simulation.model.Violation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What operators do while the game runs. Their machines suffer the same faults as its servers. */
+final class Operations {
+  enum Chore {
+    UNLOCK,
+    FORCE_UNLOCK,
+    ERASE,
+    ERASE_OWNER,
+    PRUNE,
+    CHECK,
+    REPAIR
+  }
+
+  private static final Set<Finding.Kind> DAMAGE =
+      EnumSet.of(Finding.Kind.DAMAGED_DATA, Finding.Kind.UNREADABLE_RECORD);
+
+  /** A dead server's own records stay until an operator clears them, or someone needs its lock. */
+  private static final Set<Finding.Kind> REMAINS =
+      EnumSet.of(Finding.Kind.DEAD_SERVER, Finding.Kind.STALE_NOTE);
+
+  private final World world;
+  private final Chance chance;
+  private final Fleet fleet;
+  private final List<Chore> chores;
+  private final List<Request> erasures = new ArrayList<>();
+  private @Nullable Node node;
+  private @Nullable Admin admin;
+
+  Operations(World world, Fleet fleet) {
+    this.world = world;
+    this.chance = world.chance;
+    this.fleet = fleet;
+    // An erasure excuses lost data, so most seeds have none.
+    this.chores = chance.some(List.of(Chore.ERASE, Chore.ERASE_OWNER), 15);
+    chores.addAll(chance.some(List.of(Chore.UNLOCK, Chore.CHECK, Chore.REPAIR, Chore.PRUNE), 30));
+    chores.addAll(Collections.nCopies(chance.pick(List.of(0, 0, 1, 8)), Chore.FORCE_UNLOCK));
+  }
+
+  /** The mean number of chores in one storm. */
+  int perStorm() {
+    return 2 * chores.size() + 1;
+  }
+
+  /** From now on there are old records to prune. */
+  void nextWeek() {
+    chores.addAll(Collections.nCopies(3, Chore.PRUNE));
+  }
+
+  void step() {
+    List.copyOf(erasures).forEach(Request::resume);
+    if (!chores.isEmpty()) {
+      perform(chance.pick(chores));
+    }
+  }
+
+  void perform(Chore chore) {
+    world.tally.count(chore);
+    ProfileId profile = chance.pick(world.mix.profiles());
+    switch (chore) {
+      case UNLOCK, FORCE_UNLOCK -> unlock(profile, chore == Chore.FORCE_UNLOCK);
+      case ERASE, ERASE_OWNER -> erase(profile, chore == Chore.ERASE_OWNER);
+      case PRUNE -> prune();
+      case CHECK, REPAIR -> inspect(chore, EnumSet.complementOf(EnumSet.copyOf(DAMAGE)));
+    }
+  }
+
+  /** Lets time pass until every erasure that was begun is done. */
+  void finishErasures() {
+    world.await(
+        () -> {
+          List.copyOf(erasures).forEach(Request::resume);
+          return erasures.isEmpty() ? null : erasures.get(0);
+        });
+  }
+
+  /** For when every server has closed: one repair leaves nothing at all to find. */
+  void requireCleanTable() {
+    inspect(Chore.REPAIR, REMAINS);
+    fleet.awaitAnswers();
+    inspect(Chore.CHECK, Set.of());
+    fleet.awaitAnswers();
+  }
+
+  private void unlock(ProfileId profile, boolean force) {
+    call(
+        (force ? "force " : "unlock ") + profile,
+        admin().unlock(profile, force),
+        how -> count(Tally.Path.OPERATOR_TOOK_A_LOCK, how == Unlocked.TAKEN ? 1 : 0));
+  }
+
+  private void erase(ProfileId profile, boolean byOwner) {
+    if (erasures.stream().noneMatch(open -> open.profile.key().equals(profile.key()))) {
+      Request request = new Request(profile, byOwner);
+      erasures.add(request);
+      request.profiles().forEach(world.model::erasing);
+      request.resume();
+    }
+  }
+
+  private void prune() {
+    world.model.pruning();
+    call(
+        "prune",
+        admin().prune(Admin.SHORTEST_RETENTION),
+        pruning -> {
+          count(Tally.Path.RECORD_PRUNED, pruning.transactions());
+          count(Tally.Path.RECORD_SPARED_BY_PRUNE, pruning.stillNeeded());
+        });
+  }
+
+  private void inspect(Chore chore, Set<Finding.Kind> excusable) {
+    Consumer<Finding> judge =
+        finding -> {
+          world.note("operator", () -> chore + " finds " + finding.description());
+          count(Tally.Path.REPAIRED, chore == Chore.REPAIR && finding.kind().repairable() ? 1 : 0);
+          if (!excusable.contains(finding.kind())) {
+            world.fail(
+                DAMAGE.contains(finding.kind())
+                    ? Violation.Kind.UNEXPECTED_ERROR
+                    : Violation.Kind.LEFTOVER,
+                chore + " found " + finding.kind() + ": " + finding.description());
+          }
+        };
+    call(
+        chore.name(),
+        chore == Chore.REPAIR ? admin().repair(judge) : admin().check(judge),
+        items -> {});
+  }
+
+  private <R> void call(String name, CompletableFuture<R> future, Consumer<R> onSuccess) {
+    node.watch(
+        () -> name,
+        future,
+        (result, failure) -> {
+          if (failure == null) {
+            onSuccess.accept(result);
+          }
+        });
+  }
+
+  private void count(Tally.Path path, long times) {
+    world.tally.count(path, times);
+  }
+
+  /** The operator's tool, started afresh if it has been killed. */
+  private Admin admin() {
+    if (node == null || node.server.isKilled()) {
+      node = fleet.startBystander("op");
+      admin =
+          Admin.on(node.server.storage())
+              .scheduler(node.server.scheduler())
+              .random(new SplittableRandom(chance.seed()))
+              .timings(world.mix.timings())
+              .build();
+    }
+    return admin;
+  }
+
+  /** A request to erase, which is run again until it succeeds. */
+  private final class Request {
+    private final ProfileId profile;
+    private final boolean byOwner;
+    private @Nullable Node runner;
+    private boolean tried;
+
+    Request(ProfileId profile, boolean byOwner) {
+      this.profile = profile;
+      this.byOwner = byOwner;
+    }
+
+    /** Here a profile's only owner is its key, in whichever store. */
+    List<ProfileId> profiles() {
+      return byOwner
+          ? world.mix.profiles().stream().filter(id -> id.key().equals(profile.key())).toList()
+          : List.of(profile);
+    }
+
+    void resume() {
+      if (runner != null && !runner.server.isKilled()) {
+        return;
+      }
+      count(Tally.Path.ERASURE_RESUMED, tried ? 1 : 0);
+      tried = true;
+      CompletableFuture<Erasure> erasure =
+          byOwner ? admin().eraseOwner(profile.key()) : admin().erase(profile);
+      runner = node;
+      runner.watch(
+          this::toString,
+          erasure,
+          (result, failure) -> {
+            runner = null;
+            if (failure == null) {
+              count(Tally.Path.ERASED, result.erased().size());
+              erasures.remove(this);
+              profiles().forEach(world.model::erased);
+            }
+          });
+    }
+
+    @Override
+    public String toString() {
+      return "the erasure of " + profiles();
+    }
+  }
+}
