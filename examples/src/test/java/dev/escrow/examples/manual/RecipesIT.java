@@ -63,7 +63,7 @@ class RecipesIT {
     }
   }
 
-  private static DynamoDbAsyncClient clientOf(LocalDynamoDb server) {
+  static DynamoDbAsyncClient clientOf(LocalDynamoDb server) {
     return DynamoDbAsyncClient.builder()
         .endpointOverride(server.endpoint())
         .region(Region.of(server.region()))
