@@ -2,6 +2,7 @@ package dev.escrow.examples;
 
 import dev.escrow.examples.chaos.ChaosCommand;
 import dev.escrow.examples.demo.DemoCommand;
+import dev.escrow.examples.market.web.MarketCommand;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "examples",
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {DemoCommand.class, ChaosCommand.class})
+    subcommands = {DemoCommand.class, ChaosCommand.class, MarketCommand.class})
 public final class Main {
   @Option(
       names = {"-h", "--help"},

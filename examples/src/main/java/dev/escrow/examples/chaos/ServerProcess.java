@@ -21,6 +21,9 @@ final class ServerProcess {
   private static final String FREEZE =
       "trap '' INT TERM HUP; kill -STOP \"$0\" || exit; read line; kill -CONT \"$0\"";
 
+  /** A server is spared until then, so that even on a slow machine it has a past to damage. */
+  private static final int WARM_UP_COMMITS = 15;
+
   private static final Duration BUSY_AFTER_COMMIT = Duration.ofMillis(150);
 
   private final Process process;
@@ -50,6 +53,7 @@ final class ServerProcess {
   }
 
   private void listen(Books books) {
+    int commits = 0;
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         Report report = Report.parse(line);
@@ -59,7 +63,7 @@ final class ServerProcess {
           case BEGUN -> inFlight.incrementAndGet();
           case COMMITTED, DUPLICATE, ABORTED -> inFlight.decrementAndGet();
         }
-        if (report.kind() == Report.Kind.COMMITTED) {
+        if (report.kind() == Report.Kind.COMMITTED && ++commits >= WARM_UP_COMMITS) {
           busyUntil = System.nanoTime() + BUSY_AFTER_COMMIT.toNanos();
         }
       }

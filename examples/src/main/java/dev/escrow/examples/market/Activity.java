@@ -1,0 +1,117 @@
+package dev.escrow.examples.market;
+
+import dev.escrow.examples.market.MarketState.Row;
+import dev.escrow.examples.market.MarketState.Span;
+import dev.escrow.examples.market.MarketState.Status;
+import dev.escrow.examples.market.MarketState.Trace;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Link;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One trade, move or takeover, and the storage calls made for it. Thread-safe. */
+final class Activity {
+  private static final int MOST_CALLS = 300;
+
+  private final long id;
+  private final String title;
+  private final String server;
+  private final Set<String> partitions;
+  private final Set<Link> drafts = new HashSet<>();
+  private final List<Observed> calls = new ArrayList<>();
+  private final Map<Address, String> freeSettles = new LinkedHashMap<>();
+  private Status status = Status.RUNNING;
+  private String message = "";
+
+  Activity(long id, String title, String server, Set<String> partitions) {
+    this.id = id;
+    this.title = title;
+    this.server = server;
+    this.partitions = new HashSet<>(partitions);
+  }
+
+  synchronized boolean touches(String partition) {
+    return partitions.contains(partition);
+  }
+
+  /** Notes a draft that this activity wrote or found, whose journal record is then its business. */
+  synchronized void saw(Link draft) {
+    drafts.add(draft);
+    partitions.add(draft.journal());
+  }
+
+  synchronized void add(Observed call) {
+    if (calls.size() < MOST_CALLS) {
+      calls.add(call);
+    }
+  }
+
+  synchronized void awaitsSettle(Address profile) {
+    freeSettles.put(profile, "waits for the next write");
+  }
+
+  synchronized void settled(Address profile, boolean byOwnCall) {
+    if (byOwnCall) {
+      freeSettles.remove(profile);
+    } else {
+      freeSettles.put(profile, "done by the next write");
+    }
+  }
+
+  synchronized void say(String message) {
+    this.message = message;
+  }
+
+  synchronized Answer end(Status status, String message) {
+    this.status = status;
+    this.message = message;
+    return new Answer(
+        status == Status.COMMITTED || status == Status.DUPLICATE || status == Status.DONE, message);
+  }
+
+  synchronized Answer end(Status status) {
+    return end(status, message);
+  }
+
+  /** Repeated reads of one key, as when a server polls, share a row. */
+  synchronized Trace trace() {
+    Map<Object, List<Observed>> groups = new LinkedHashMap<>();
+    for (Observed seen : calls) {
+      Object group = seen.isWrite() ? seen.call() : seen.call().key().partition();
+      groups.computeIfAbsent(group, key -> new ArrayList<>()).add(seen);
+    }
+    List<Row> rows = new ArrayList<>();
+    groups.values().forEach(group -> rows.add(row(group)));
+    if (status == Status.COMMITTED) {
+      freeSettles.forEach(
+          (profile, note) ->
+              rows.add(new Row("settle", Observed.nameOf(profile), note, 0, false, null)));
+    }
+    int units = rows.stream().mapToInt(Row::writeUnits).sum();
+    return new Trace(id, title, server, status, message, units, rows);
+  }
+
+  private Row row(List<Observed> group) {
+    Observed last = group.get(group.size() - 1);
+    long end =
+        last.call()
+            .endNanos()
+            .orElse(last.isBroken() ? last.call().startNanos() : System.nanoTime());
+    return new Row(
+        last.step(),
+        last.target(),
+        group.size() > 1 ? group.size() + " times" : last.note(drafts),
+        last.writeUnits(),
+        last.isBroken(),
+        new Span(millisAt(group.get(0).call().startNanos()), millisAt(end)));
+  }
+
+  private long millisAt(long nanos) {
+    return Math.max(0, Duration.ofNanos(nanos - calls.get(0).call().startNanos()).toMillis());
+  }
+}

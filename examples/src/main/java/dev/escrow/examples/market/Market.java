@@ -1,0 +1,242 @@
+package dev.escrow.examples.market;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.Outcome;
+import dev.escrow.Profile;
+import dev.escrow.examples.audit.Auditor;
+import dev.escrow.examples.audit.Census;
+import dev.escrow.examples.audit.World;
+import dev.escrow.examples.game.Game;
+import dev.escrow.examples.game.Goods;
+import dev.escrow.examples.game.GuildBank;
+import dev.escrow.examples.game.Offer;
+import dev.escrow.examples.game.Parcel;
+import dev.escrow.examples.game.Player;
+import dev.escrow.examples.game.Post;
+import dev.escrow.examples.game.Sales;
+import dev.escrow.storage.Storage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+
+/**
+ * Everything that a visitor can do and see. Thread-safe; only opening and closing block.
+ *
+ * <p>An action throws {@link IllegalArgumentException} if it can never be taken, and throws or
+ * fails with {@link Refusal} if it cannot be taken now. A request id makes a repeat harmless.
+ */
+public final class Market implements AutoCloseable {
+  private static final World WORLD = cast();
+  private static final Pattern REQUEST_ID = Pattern.compile("[A-Za-z0-9-]{1,64}");
+
+  private final Feed feed = new Feed();
+  private final Stalls stalls = new Stalls();
+  private final Servers servers;
+  private final Desk desk;
+  private final Tally tally;
+  private final Bots bots;
+
+  /** Opens a market in an empty storage. */
+  public Market(Storage storage) {
+    servers = new Servers(storage, WORLD, feed);
+    desk = new Desk(servers, feed);
+    tally = new Tally(new Auditor(storage, WORLD));
+    bots = new Bots(this, tally, stalls);
+    offer("bob", "oak shield", 30, "One dent. It has a story.");
+    offer("carol", "ruby ring", 45, "Glows near dragons.");
+    offer("dave", "yew bow", 60, "Arrows not included.");
+  }
+
+  private static World cast() {
+    Map<String, Goods> starters = new LinkedHashMap<>();
+    starters.put("alice", Goods.of(250, "iron sword", "red potion"));
+    starters.put("bob", Goods.of(120, "oak shield", "old scroll"));
+    starters.put("carol", Goods.of(180, "ruby ring", "moon gem"));
+    starters.put("dave", Goods.of(90, "yew bow", "brass key"));
+    starters.put("erin", Goods.of(320, "gold crown", "blue potion"));
+    starters.put("frank", Goods.of(40, "elf sword", "sun gem"));
+    return new World(starters);
+  }
+
+  /** Puts an item on offer. It stays with the seller until it is sold. */
+  public CompletableFuture<Answer> offer(String seller, String item, long price, String note) {
+    Offer offer = new Offer("offer/" + UUID.randomUUID(), player(seller), item, price, note);
+    if (!tally.latest().census().of(seller).player().has(Goods.of(0, item))) {
+      throw new Refusal(seller + " does not have that.");
+    }
+    stalls.add(offer);
+    return done("The " + item + " is on offer.");
+  }
+
+  /** Buys an offer. A buyer on the other server joins the seller's first. */
+  public CompletableFuture<Answer> accept(String offerId, String buyer) {
+    Offer offer = stalls.get(offerId);
+    return desk.trade(
+        new Desk.Order(
+            "%s buys %s's %s for %s"
+                .formatted(player(buyer), offer.seller(), offer.item(), offer.price()),
+            offer.id(),
+            List.of(offer.seller(), buyer),
+            List.of(),
+            (game, sessions) -> Sales.accept(game, offer, sessions.get(0), sessions.get(1)),
+            () -> stalls.sold(offer, buyer)));
+  }
+
+  /** Puts goods in the guild bank. */
+  public CompletableFuture<Answer> deposit(String request, String member, Goods goods) {
+    return alone(
+        member,
+        "deposits " + inWords(goods),
+        GuildBank.idOf(member, requestId(request)),
+        List.of(Feed.guild()),
+        (game, session) -> new GuildBank(game, World.GUILD).deposit(request, session, goods));
+  }
+
+  /** Takes goods out of the guild bank. */
+  public CompletableFuture<Answer> withdraw(String request, String member, Goods goods) {
+    return alone(
+        member,
+        "withdraws " + inWords(goods),
+        GuildBank.idOf(member, requestId(request)),
+        List.of(Feed.guild()),
+        (game, session) -> new GuildBank(game, World.GUILD).withdraw(request, session, goods));
+  }
+
+  /** Mails goods to a player on either server. */
+  public CompletableFuture<Answer> mail(
+      String request, String sender, String recipient, Goods goods, String note) {
+    Parcel parcel = new Parcel(sender, note, goods);
+    return alone(
+        sender,
+        "mails " + inWords(goods) + " to " + player(recipient),
+        Post.idOf(sender, requestId(request)),
+        List.of(Feed.inbox(recipient), Feed.player(recipient)),
+        (game, session) ->
+            Post.send(game, request, session, recipient, parcel.contents(), parcel.note()));
+  }
+
+  /** Moves a player to the other server. */
+  public CompletableFuture<Answer> move(String player) {
+    return desk.move(player(player));
+  }
+
+  /** Kills a server now, unless one is already down. */
+  public CompletableFuture<Answer> kill(String server) {
+    servers.named(server);
+    if (!servers.takeKillPermit()) {
+      throw new Refusal("One server at a time: wait until both are up.");
+    }
+    servers.named(server).server().process().kill();
+    return done(server + " is dead.");
+  }
+
+  /** Chooses what goes wrong in the next trade that writes. */
+  public CompletableFuture<Answer> sabotage(Sabotage next) {
+    desk.arm(next);
+    return done(next == Sabotage.NONE ? "Nothing will go wrong." : "Armed. Now make a trade.");
+  }
+
+  /** Starts or stops the bots. */
+  public CompletableFuture<Answer> bots(boolean on) {
+    bots.turnOn(on);
+    return done(on ? "The bots are trading." : "The bots have stopped.");
+  }
+
+  /** Slows the servers' storage calls enough to watch them, or stops doing so. */
+  public CompletableFuture<Answer> slow(boolean on) {
+    servers.setSlow(on);
+    return done(on ? "Storage calls are slowed." : "Storage calls run at full speed.");
+  }
+
+  /** The market now. Every coin and item in it comes from one census of storage. */
+  public MarketState state() {
+    Tally.Reading reading = tally.latest();
+    Census census = reading.census();
+    List<MarketState.Trader> players = new ArrayList<>();
+    census
+        .players()
+        .forEach(
+            (name, account) ->
+                players.add(
+                    new MarketState.Trader(
+                        name,
+                        servers.homeOf(name).server().name(),
+                        account.player().goods(),
+                        account.inbox(),
+                        account.player().lastMail().orElse(null))));
+    Goods total = census.total();
+    return new MarketState(
+        new MarketState.Totals(
+            total.coins(),
+            total.items().size(),
+            reading.number(),
+            reading.age().toMillis(),
+            census.differencesFrom(WORLD.total())),
+        servers.states(),
+        players,
+        census.guild(),
+        stalls.all(),
+        feed.traces(),
+        desk.sabotage(),
+        bots.areOn(),
+        servers.isSlow());
+  }
+
+  private CompletableFuture<Answer> alone(
+      String player,
+      String deed,
+      String id,
+      List<String> others,
+      BiFunction<Game, Profile<Player>, CompletableFuture<Outcome>> trade) {
+    return desk.trade(
+        new Desk.Order(
+            player(player) + " " + deed,
+            id,
+            List.of(player),
+            others,
+            (game, sessions) -> trade.apply(game, sessions.get(0)),
+            () -> {}));
+  }
+
+  private static String player(String name) {
+    if (!WORLD.starters().containsKey(name)) {
+      throw new IllegalArgumentException("there is no such player");
+    }
+    return name;
+  }
+
+  private static String requestId(String request) {
+    if (!REQUEST_ID.matcher(request).matches()) {
+      throw new IllegalArgumentException("a request id is 1 to 64 letters, digits and dashes");
+    }
+    return request;
+  }
+
+  private static String inWords(Goods goods) {
+    if (goods.equals(Goods.NONE)) {
+      throw new IllegalArgumentException("choose some coins or an item");
+    }
+    if (!WORLD.total().covers(new Goods(0, goods.items()))) {
+      throw new IllegalArgumentException("there is no such item");
+    }
+    return goods.inWords();
+  }
+
+  private static CompletableFuture<Answer> done(String message) {
+    return completedFuture(new Answer(true, message));
+  }
+
+  @Override
+  public void close() {
+    bots.close();
+    desk.close();
+    servers.close();
+    tally.close();
+  }
+}

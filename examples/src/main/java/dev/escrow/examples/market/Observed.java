@@ -1,0 +1,105 @@
+package dev.escrow.examples.market;
+
+import dev.escrow.examples.backend.GameServer;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.Link;
+import dev.escrow.storage.Item;
+import dev.escrow.testing.Call;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Step;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A storage call, and how to put it in words. Thread-safe.
+ *
+ * @param settles whether it is a write that drops this trade's draft pointer
+ */
+record Observed(Call call, GameServer server, boolean settles) {
+  private static final int BYTES_PER_UNIT = 1024;
+
+  static String nameOf(Address address) {
+    return address.id().key() + (address.inbox() ? "'s inbox" : "");
+  }
+
+  String step() {
+    return switch (call.step()) {
+      case ACQUIRE -> "lock";
+      case PREPARE -> "prepare";
+      case DECIDE -> "decide";
+      case RULE_OUT -> "recover";
+      case RELEASE -> settles ? "settle" : "unlock";
+      case SAVE -> settles ? "settle" : "save";
+      case WATCH -> "watch";
+      case RETIRE -> "take over";
+      case REQUEST, QUEUE -> "signal";
+      default -> isWrite() ? "write" : "read";
+    };
+  }
+
+  String target() {
+    String partition = call.key().partition();
+    return Address.parse(partition)
+        .map(Observed::nameOf)
+        .orElse(
+            Journal.isJournal(partition)
+                ? "journal"
+                : call.step() == Step.REQUEST ? "server" : "heartbeat");
+  }
+
+  boolean isWrite() {
+    return switch (call.step()) {
+      case VERIFY, READ, READ_JOURNAL, POLL, WATCH, SCAN -> false;
+      default -> true;
+    };
+  }
+
+  /** Whether the call will never be answered. */
+  boolean isBroken() {
+    return call.endNanos().isEmpty()
+        && (!call.fault().equals(Fault.NONE) || server.process().isKilled());
+  }
+
+  /** By DynamoDB's rule: one for each started kilobyte of the item, once the call has arrived. */
+  int writeUnits() {
+    if (!isWrite() || call.answer().isEmpty()) {
+      return 0;
+    }
+    int bytes = call.item().or(this::answeredItem).map(Item::size).orElse(1);
+    return (bytes + BYTES_PER_UNIT - 1) / BYTES_PER_UNIT;
+  }
+
+  /** What became of the call. {@code drafts} are the attempts that its trade wrote or found. */
+  String note(Set<Link> drafts) {
+    if (call.fault().equals(Fault.CRASH_BEFORE)) {
+      return "killed, never sent";
+    }
+    if (isBroken()) {
+      return call.fault().equals(Fault.LOSE_REPLY) ? "reply lost" : "sent, then killed";
+    }
+    if (call.answer().orElse(null) instanceof Throwable) {
+      return "failed";
+    }
+    Optional<Boolean> won =
+        answeredItem()
+            .map(item -> Journal.parse(item, null))
+            .map(
+                journal ->
+                    drafts.stream()
+                        .anyMatch(
+                            draft ->
+                                draft.journal().equals(call.key().partition())
+                                    && journal.wonBy(draft.attempt())));
+    return switch (call.step()) {
+      case DECIDE -> won.map(yes -> yes ? "committed" : "lost").orElse("");
+      case RULE_OUT -> won.map(yes -> yes ? "draft kept" : "draft dropped").orElse("");
+      case RELEASE -> settles ? "and unlock" : "";
+      default -> "";
+    };
+  }
+
+  private Optional<Item> answeredItem() {
+    return call.answer().filter(Item.class::isInstance).map(Item.class::cast);
+  }
+}

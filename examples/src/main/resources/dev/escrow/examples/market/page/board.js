@@ -1,0 +1,110 @@
+// Draws the totals, the players, the offers and the servers, and fills the forms' choices.
+import { byId, fill, fromTemplate, setText, sync } from './dom.js'
+
+const STALE_MILLIS = 5000
+const HEALTH = { DEAD: 'dead, locks held', RESTARTING: 'restarting' }
+
+const count = (number, noun) => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`
+const inWords = ({ coins, items }) => [...(coins ? [count(coins, 'coin')] : []), ...items].join(', ')
+
+export function drawBoard(state, actor) {
+  drawTotals(state.totals)
+  drawPlayers(state, actor)
+  drawCoins(byId('guild-coins'), state.guild.coins)
+  drawItems(byId('guild-items'), state.guild.items)
+  drawOffers(state.offers, actor)
+  drawServers(state)
+  drawChoices(state, actor)
+}
+
+export function drawVerdict(mood, verdict, detail) {
+  byId('totals').dataset.mood = mood
+  setText(byId('verdict'), verdict)
+  setText(byId('reading'), detail)
+}
+
+function drawTotals({ coins, items, reading, ageMillis, problems }) {
+  setText(byId('total-coins'), coins.toLocaleString('en'))
+  setText(byId('total-items'), items)
+  if (problems.length > 0) {
+    drawVerdict('bad', 'The totals are wrong', problems.join('; '))
+  } else if (ageMillis > STALE_MILLIS) {
+    drawVerdict('stale', 'Reading storage', `count ${reading} is ${Math.round(ageMillis / 1000)} s old`)
+  } else {
+    drawVerdict('good', 'Nothing duplicated, nothing lost', `counted in storage ${count(reading, 'time')}`)
+  }
+}
+
+function drawPlayers({ players, servers }, actor) {
+  sync(byId('players'), players, (player) => player.name, () => fromTemplate('player'), (card, player) => {
+    const up = servers.find((server) => server.name === player.server).health === 'UP'
+    const inbox = inWords(player.inbox)
+    const mail = player.lastMail
+    Object.assign(card.querySelector('input'), { value: player.name, checked: player.name === actor })
+    card.classList.toggle('stranded', !up)
+    card.querySelector('.server').dataset.server = up ? player.server : 'down'
+    fill(card, {
+      '.name': player.name,
+      '.server': up ? player.server : 'down',
+      '.inbox': inbox && `Unopened mail: ${inbox}`,
+      '.letter': mail ? `From ${mail.sender}: ${mail.note || inWords(mail.contents)}` : '',
+    })
+    drawCoins(card.querySelector('.coins'), player.goods.coins)
+    drawItems(card.querySelector('.items'), player.goods.items)
+  })
+}
+
+function drawCoins(element, coins) {
+  const shown = element.textContent !== ''
+  element.setAttribute('role', 'img')
+  element.setAttribute('aria-label', count(coins, 'coin'))
+  const changed = setText(element, coins.toLocaleString('en'))
+  if (shown && changed) element.animate({ color: ['#fff', '#fff'], textShadow: ['0 0 12px #f5c451', 'none'] }, 900)
+}
+
+function drawItems(parent, items) {
+  sync(parent, items, (item) => item, () => fromTemplate('item'), (chip, item) => {
+    if (setText(chip.lastElementChild, item)) {
+      chip.dataset.kind = item.split(' ').at(-1)
+      chip.querySelector('use').setAttribute('href', `items.svg#${chip.dataset.kind}`)
+    }
+  })
+}
+
+function drawOffers(stalls, actor) {
+  sync(byId('offers'), stalls, (stall) => stall.offer.id, () => fromTemplate('offer'), (row, { offer, buyer }) => {
+    const verb = buyer ? 'Buy again' : 'Buy'
+    row.classList.toggle('sold', buyer !== null)
+    fill(row, {
+      '.seller': buyer ? `${offer.seller} sold it to ${buyer}` : `from ${offer.seller}`,
+      '.note': offer.note,
+      button: verb,
+    })
+    row.querySelector('button').setAttribute('aria-label', `${verb}: ${offer.item}, as ${actor}`)
+    drawItems(row.querySelector('.items'), [offer.item])
+    drawCoins(row.querySelector('.coins'), offer.price)
+  })
+}
+
+function drawServers({ servers, players }) {
+  sync(byId('servers'), servers, (server) => server.name, () => fromTemplate('server'), (box, { name, health }) => {
+    const here = players.filter((player) => player.server === name).length
+    box.dataset.server = health === 'UP' ? name : 'down'
+    box.querySelector('button').setAttribute('aria-label', `Kill ${name}`)
+    fill(box, { '.name': name, '.health': HEALTH[health] ?? `up, ${count(here, 'player')}` })
+  })
+}
+
+function drawChoices({ players, servers, guild }, actor) {
+  const me = players.find((player) => player.name === actor)
+  const choose = (selector, values, label = (value) => value || 'no item') =>
+    sync(document.querySelector(selector), values, (value) => value, (value) => new Option('', value),
+      (option, value) => setText(option, label(value)))
+  choose('#sell [name=item]', me.goods.items)
+  choose('#bank [name=item]', ['', ...me.goods.items, ...guild.items],
+    (item) => (guild.items.includes(item) ? `${item} (in bank)` : item || 'no item'))
+  choose('#mail [name=item]', ['', ...me.goods.items])
+  choose('#mail [name=to]', players.map((player) => player.name).filter((name) => name !== actor))
+  setText(document.querySelector('.actor'), actor)
+  setText(byId('move'), `Move to ${servers.find((server) => server.name !== me.server).name}`)
+}
