@@ -1,5 +1,6 @@
 package dev.escrow.behaviour;
 
+import static dev.escrow.AbortReason.STORAGE_FAILED;
 import static dev.escrow.testing.Step.SAVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -124,5 +125,20 @@ class RetryTest extends World {
     outage.lift();
     pass(15);
     assertThat(a.escrow().health().healthy()).isTrue();
+  }
+
+  @Test
+  void aFullServerHearsOfAnOutageAsSoonAsAnEmptyOne() {
+    List<Profile<Player>> all = IntStream.range(0, 1_000).mapToObj(i -> a.load("p" + i)).toList();
+    Injection outage = a.storage().every().inject(Fault.LOSE_REQUEST);
+    all.forEach(profile -> profile.update(p -> p.plus(1)));
+    all.subList(2, all.size()).forEach(Profile::save);
+
+    Duration took = timed(() -> assertAborts(a.pay(all.get(0), all.get(1)), STORAGE_FAILED));
+
+    assertThat(took).isLessThan(Duration.ofMinutes(1));
+    outage.lift();
+    pass(70);
+    assertThat(all).allMatch(profile -> stored(profile.key()).coins() == 101);
   }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends single attempts, each with a timeout. It keeps fewer in flight than the client has
- * connections, so calls queue here, where no timeout runs and a beat can pass them.
+ * connections, so calls queue here, where a beat can pass them. Waiting counts against a call only
+ * while storage is silent.
  */
 public final class Gate {
   private static final int QUEUE_CAPACITY = 200_000;
@@ -82,6 +83,20 @@ public final class Gate {
     }
   }
 
+  /**
+   * Each slot takes a whole timeout to learn that storage is silent, so a full server's callers
+   * would otherwise wait many minutes to hear it.
+   */
+  private void failOverdue(Queue<Attempt<?>> waiting) {
+    while (!waiting.isEmpty() && waiting.peek().isOverdue()) {
+      waiting
+          .remove()
+          .result
+          .completeExceptionally(
+              new StorageException(Kind.RETRY, "the calls before it are getting no answer", null));
+    }
+  }
+
   private @Nullable Attempt<?> nextWaiting() {
     return first.isEmpty() ? normal.poll() : first.poll();
   }
@@ -93,6 +108,7 @@ public final class Gate {
   private final class Attempt<R> {
     private final Call<R> call;
     private final Duration timeout;
+    private final long madeAt = loop.now();
 
     /** The first of the answer, the timeout and the stop, on whichever thread brings it. */
     private final CompletableFuture<R> reply = new CompletableFuture<>();
@@ -102,6 +118,10 @@ public final class Gate {
     Attempt(Call<R> call, Duration timeout) {
       this.call = call;
       this.timeout = timeout;
+    }
+
+    boolean isOverdue() {
+      return loop.since(madeAt).compareTo(timeout) >= 0;
     }
 
     void start() {
@@ -135,9 +155,15 @@ public final class Gate {
     }
 
     private void finish(@Nullable R value, @Nullable StorageException failure, Duration latency) {
+      meter.storageCalled(call.action(), latency, failure);
+      if (failure != null
+          && latency.compareTo(timeout) >= 0
+          && meter.storageProblem().isPresent()) {
+        failOverdue(first);
+        failOverdue(normal);
+      }
       inFlight.remove(this);
       admit();
-      meter.storageCalled(call.action(), latency, failure);
       Futures.settle(result, value, failure);
     }
 
