@@ -17,7 +17,11 @@ public interface SharedProfile<T> extends Participant<T> {
    */
   CompletableFuture<T> updateAndSave(UnaryOperator<T> change);
 
-  /** A handle whose writes replace the profile's owners, at most 256 and possibly none. */
+  /**
+   * A handle whose commits replace the profile's owners, at most 256 and possibly none. Owners are
+   * written with the draft, so a server that dies or loses the lock in mid-commit may leave the new
+   * ones though the transaction is ruled out.
+   */
   SharedProfile<T> withOwners(Set<String> owners);
 
   /** A handle whose updates and receipts use other timings, such as another {@code lockTtl}. */

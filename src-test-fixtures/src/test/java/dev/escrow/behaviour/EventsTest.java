@@ -1,5 +1,6 @@
 package dev.escrow.behaviour;
 
+import static dev.escrow.AbortReason.POLICY_RESTRICTED;
 import static dev.escrow.AbortReason.SAME_PROFILE;
 import static dev.escrow.AbortReason.STORAGE_FAILED;
 import static dev.escrow.testing.Step.DECIDE;
@@ -8,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escrow.Metrics;
 import dev.escrow.Outcome;
+import dev.escrow.Policy;
 import dev.escrow.Profile;
 import dev.escrow.TransactionEnded;
 import dev.escrow.testing.Fault;
@@ -163,5 +165,16 @@ class EventsTest extends World {
   private void explode(String listener) {
     heard.add(listener);
     throw new AssertionError(listener);
+  }
+
+  @Test
+  void aTransactionWhoseBodyRanIsHeardOfWhateverStoppedIt() {
+    List<TransactionEnded> ended = new ArrayList<>();
+    Policy policy =
+        owner -> owner.equals("alice") ? Policy.Verdict.ALLOWED : Policy.Verdict.RESTRICTED;
+    Game a = startWith("a", b -> b.policy(policy).onTransactionEnded(ended::add));
+    Outcome told = assertAborts(a.mail(a.load("alice"), "bob", "gift"), POLICY_RESTRICTED);
+    pass(1);
+    assertThat(ended).map(TransactionEnded::outcome).containsExactly(told);
   }
 }

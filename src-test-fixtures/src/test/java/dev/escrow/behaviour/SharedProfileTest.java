@@ -7,6 +7,7 @@ import static dev.escrow.testing.Step.QUEUE;
 import static dev.escrow.testing.Step.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escrow.AbortReason;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.SharedProfile;
@@ -17,11 +18,14 @@ import dev.escrow.error.ProfileLockedException;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -274,5 +278,33 @@ class SharedProfileTest extends World {
     assertThat(stored("bank").coins()).isEqualTo(103);
     pass(1);
     assertThat(items("head#wait#")).isEmpty();
+  }
+
+  @Test
+  void onlyATransactionThatCommitsReplacesTheOwners() {
+    given("guild", Player.of(500));
+    SharedProfile<Player> sold = a.shared("guild").withOwners(Set.of("buyer"));
+    Supplier<Set<String>> owners =
+        () -> {
+          pass(1);
+          return a.players().view("guild").join().orElseThrow().owners();
+        };
+
+    assertAborts(a.escrow().atomic(sold).run(tx -> tx.abort("too poor")), AbortReason.DECLINED);
+    assertThat(owners.get()).containsExactly("guild");
+
+    a.storage().next(Step.DECIDE).inject(Fault.DENY);
+    assertAborts(a.pay(a.shared("buyer"), sold), AbortReason.STORAGE_FAILED);
+    assertThat(owners.get()).containsExactly("guild");
+
+    assertCommits(a.escrow().atomic(sold).run(tx -> {}));
+    assertThat(owners.get()).containsExactly("buyer");
+  }
+
+  @Test
+  void ownersAloneAreEnoughToCreateAProfile() {
+    a.shared("guild").withOwners(Set.of("founder")).updateAndSave(p -> p).join();
+    assertThat(a.players().view("guild").join())
+        .hasValueSatisfying(view -> assertThat(view.owners()).containsExactly("founder"));
   }
 }

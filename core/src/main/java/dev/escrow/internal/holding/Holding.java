@@ -25,7 +25,8 @@ public final class Holding<T> {
   private final Host host;
   private final HeldLock lock;
   private final Packer packer;
-  private final List<String> owners;
+  private final List<String> ownersFound;
+  private volatile List<String> owners;
   private @Nullable Link last;
   private Checked<T> value;
 
@@ -40,8 +41,9 @@ public final class Holding<T> {
     this.host = host;
     this.lock = lock;
     this.packer = new Packer(host, lock.acquired(), lock.chunks());
-    this.owners = owners != null ? owners : settled.ownersOrDefault(address());
-    this.ownersChanged = settled.data() != null && !this.owners.equals(settled.owners());
+    this.ownersFound = settled.ownersOrDefault(address());
+    this.owners = owners != null ? owners : ownersFound;
+    this.ownersChanged = !this.owners.equals(ownersFound);
     this.last = settled.last();
     this.value = schema.template();
   }
@@ -64,6 +66,11 @@ public final class Holding<T> {
   /** Any thread. */
   public List<String> owners() {
     return owners;
+  }
+
+  /** Makes the last write carry the owners that the lock found. */
+  public void restoreOwners() {
+    owners = ownersFound;
   }
 
   /** The newest transaction in this profile's history. */

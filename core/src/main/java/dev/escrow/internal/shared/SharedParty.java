@@ -94,6 +94,13 @@ final class SharedParty<T> implements Party<T> {
     profiles.block(address());
   }
 
+  @Override
+  public void rollBack() {
+    if (holding != null) {
+      holding.restoreOwners();
+    }
+  }
+
   /** The caller does not wait for the unlock: what it was promised is already durable. */
   @Override
   public CompletableFuture<Void> finish(@Nullable Checked<T> committed) {

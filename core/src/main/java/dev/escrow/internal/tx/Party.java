@@ -34,6 +34,9 @@ public interface Party<T> {
   /** Refuses all other work on the profile until {@link #finish}. */
   void block();
 
+  /** Drops what the party itself would have changed. Precedes {@link #finish} without a commit. */
+  default void rollBack() {}
+
   /**
    * Ends the party's part, from whichever step it had reached. Never fails.
    *

@@ -91,6 +91,11 @@ final class Run<R> {
     return outcome.thenApply(this::resultOf);
   }
 
+  /** Whether the body ran. Known once there is an answer. */
+  boolean ranBody() {
+    return workspace != null;
+  }
+
   private CompletableFuture<Void> admit() {
     if (transactions.isClosed()) {
       return failedFuture(
@@ -200,6 +205,9 @@ final class Run<R> {
   }
 
   private CompletableFuture<Void> finishParties(boolean committed) {
+    if (!committed) {
+      parties.forEach(Party::rollBack);
+    }
     Map<Party<?>, Draft<?>> drafts = new HashMap<>();
     if (workspace != null) {
       workspace.drafts().forEach(draft -> drafts.put(draft.party(), draft));

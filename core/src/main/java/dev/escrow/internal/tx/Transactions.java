@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a server's transactions share: the policy, the listeners, and the ids in use. */
 public final class Transactions {
-  /** These say that a transaction never began, so no listener hears that it ended. */
+  /** Before its body, these say that a transaction never began, so no listener hears of it. */
   private static final Set<AbortReason> GUARDS =
       Set.of(AbortReason.PROFILE_INACTIVE, AbortReason.BUSY, AbortReason.POLICY_RESTRICTED);
 
@@ -117,11 +117,12 @@ public final class Transactions {
     long start = host.loop().now();
     return host.loop()
         .submit(
-            () ->
-                new Run<>(this, host, plan)
-                    .start()
-                    .answer()
-                    .whenComplete((result, never) -> announce(plan, result.outcome(), start)));
+            () -> {
+              Run<R> run = new Run<>(this, host, plan).start();
+              return run.answer()
+                  .whenComplete(
+                      (result, never) -> announce(plan, result.outcome(), run.ranBody(), start));
+            });
   }
 
   boolean isClosed() {
@@ -146,11 +147,13 @@ public final class Transactions {
     return turn.granted();
   }
 
-  private void announce(Plan<?> plan, Outcome outcome, long start) {
+  private void announce(Plan<?> plan, Outcome outcome, boolean ranBody, long start) {
     Duration latency = host.loop().since(start);
     host.meter().report(metrics -> metrics.transactionEnded(outcome, latency));
     if (listeners.isEmpty()
-        || (outcome instanceof Outcome.Aborted aborted && GUARDS.contains(aborted.reason()))) {
+        || (!ranBody
+            && outcome instanceof Outcome.Aborted aborted
+            && GUARDS.contains(aborted.reason()))) {
       return;
     }
     TransactionEnded event =
