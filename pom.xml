@@ -24,6 +24,7 @@
     <module>dynamodb-adapter</module>
     <module>cli</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -436,6 +437,20 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -q -Pbenchmarks: fetches the peers, and prints the tables of docs/performance.md. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks/peers</module>
+      </modules>
+      <properties>
+        <errorprone>-XDnoChecks</errorprone>
+      </properties>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
   </profiles>
