@@ -1,5 +1,7 @@
 package dev.escrow.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.escrow.benchmarks.rig.Clocks;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.SetupException;
@@ -17,8 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import picocli.CommandLine;
 
 /** Runs the chosen sections in turn, and prints their tables as Markdown. */
@@ -44,12 +44,17 @@ public final class Benchmarks implements Callable<Integer> {
   @CommandLine.Option(names = "--peers", description = "The build folder of the peers' module.")
   private Path peers = Path.of("benchmarks", "peers", "target");
 
-  @CommandLine.Parameters(split = ",", description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
+  @CommandLine.Parameters(
+      split = ",",
+      description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
   private List<Section> sections = new ArrayList<>();
 
   public static void main(String[] arguments) {
     System.setOut(new PrintStream(System.out, true, UTF_8));
-    System.exit(new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.escrow.benchmarks.cpu;
 
 import dev.escrow.benchmarks.rig.Clocks;
 import java.util.List;
-
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;

@@ -1,5 +1,7 @@
 package dev.escrow.benchmarks.rig;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -7,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A Java process that answers each line with a line, and ends when its input does. One thread. */
 public final class Child implements AutoCloseable {
@@ -19,7 +20,12 @@ public final class Child implements AutoCloseable {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command =
         new ArrayList<>(
-            List.of(java, "-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-cp", classPath, mainClass));
+            List.of(
+                java,
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+                "-cp",
+                classPath,
+                mainClass));
     Stream.of(arguments).map(String::valueOf).forEach(command::add);
     this.name = mainClass;
     try {

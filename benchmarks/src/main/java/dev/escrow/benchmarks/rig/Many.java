@@ -1,5 +1,7 @@
 package dev.escrow.benchmarks.rig;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Does many things at once, and waits for all of them. */
 public final class Many {

@@ -1,10 +1,10 @@
 package dev.escrow.benchmarks.rig;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.math.MathContext;
-import java.math.BigDecimal;
 
 /** Prints a Markdown table, a row at a time. One thread. */
 public final class Table {

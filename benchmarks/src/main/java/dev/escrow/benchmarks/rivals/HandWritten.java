@@ -1,5 +1,6 @@
 package dev.escrow.benchmarks.rivals;
 
+import com.github.luben.zstd.Zstd;
 import dev.escrow.benchmarks.wire.Units;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,8 +12,6 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.Put;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
-
-import com.github.luben.zstd.Zstd;
 
 /** What a team writes by hand: profiles cached in memory, and a version check on each write. */
 public final class HandWritten implements Peer {

@@ -14,18 +14,18 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
-import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
-
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 
 /** One server with 10,000 players: its heap, its threads, and its beats while they all save. */
 public final class Capacity {
   private static final int PLAYERS = 10_000;
   private static final int BYTES = 16 * Shape.KB;
+
   /** Arrivals come in waves, since a load gives up after its wait limit. */
   private static final int WAVE = 2_000;
 
@@ -81,7 +81,10 @@ public final class Capacity {
     Random random = new Random(0);
     double trading =
         Clocks.seconds(
-            () -> Many.atOnce(PLAYERS / 2, i -> shape.trade(escrow, players.get(2 * i), players.get(2 * i + 1), random)));
+            () ->
+                Many.atOnce(
+                    PLAYERS / 2,
+                    i -> shape.trade(escrow, players.get(2 * i), players.get(2 * i + 1), random)));
     double gap = beats.take();
     double heap = liveMegabytes();
     beats.take();
@@ -92,7 +95,10 @@ public final class Capacity {
 
     Table table = Table.start("10,000 loaded profiles of 16 KB", "measure", "Escrow", "target");
     table.row("live heap once all have saved and traded, MB", heap, 1500);
-    table.row("most threads in the process", ManagementFactory.getThreadMXBean().getPeakThreadCount(), "none per profile");
+    table.row(
+        "most threads in the process",
+        ManagementFactory.getThreadMXBean().getPeakThreadCount(),
+        "none per profile");
     table.row("5,000 trades at once, s", trading, "");
     table.row("10,000 saves at once, s", saving, "");
     table.row("longest gap between beats, s", gap, "under 6");

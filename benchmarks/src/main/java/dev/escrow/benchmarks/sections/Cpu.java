@@ -1,12 +1,12 @@
 package dev.escrow.benchmarks.sections;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.escrow.benchmarks.cpu.CpuTime;
 import dev.escrow.benchmarks.cpu.ProfileBenchmark;
 import dev.escrow.benchmarks.data.Shape;
 import dev.escrow.benchmarks.rig.Table;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
-
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -27,7 +27,13 @@ public final class Cpu {
     Table calls =
         Table.start(
             "CPU of `get` and of a one-field `update`, at 128 KB",
-            "call", "shape", "µs", "bytes allocated", "one encoding, µs", "encodings", "target");
+            "call",
+            "shape",
+            "µs",
+            "bytes allocated",
+            "one encoding, µs",
+            "encodings",
+            "target");
     for (String shape : List.of("list", "map", "beans")) {
       double encoding = measure("encode", shape, 128).micros;
       boolean record = !shape.equals("beans");
@@ -35,13 +41,25 @@ public final class Cpu {
         Cost cost = measure(call, shape, 128);
         Object target = !record ? "" : call.equals("get") ? "no allocation" : 0.05;
         calls.row(
-            call, shape, cost.micros, Math.round(cost.bytes), encoding, cost.micros / encoding, target);
+            call,
+            shape,
+            cost.micros,
+            Math.round(cost.bytes),
+            encoding,
+            cost.micros / encoding,
+            target);
       }
     }
     Table trades =
         Table.start(
             "CPU of a trade",
-            "size", "shape", "µs", "KB allocated", "Jackson's encode and decode of both, µs", "ratio", "target");
+            "size",
+            "shape",
+            "µs",
+            "KB allocated",
+            "Jackson's encode and decode of both, µs",
+            "ratio",
+            "target");
     trade(trades, "list", 1);
     trade(trades, "list", 16);
     for (Shape<?> shape : Shape.all()) {
@@ -54,7 +72,13 @@ public final class Cpu {
     Cost trade = measure("trade", shape, kilobytes);
     double codec = 2 * measure("encodeAndDecode", shape, kilobytes).micros;
     table.row(
-        Table.text(kilobytes) + " KB", shape, trade.micros, trade.bytes / Shape.KB, codec, trade.micros / codec, 2.5);
+        Table.text(kilobytes) + " KB",
+        shape,
+        trade.micros,
+        trade.bytes / Shape.KB,
+        codec,
+        trade.micros / codec,
+        2.5);
   }
 
   private static Cost measure(String method, String shape, int kilobytes) throws RunnerException {

@@ -41,7 +41,13 @@ public final class Growth {
   private final Table table =
       Table.start(
           "At ten times the size",
-          "job", "size", "CPU, ms", "at ten times", "growth", "wait at 6 ms a request, ms", "at ten times");
+          "job",
+          "size",
+          "CPU, ms",
+          "at ten times",
+          "growth",
+          "wait at 6 ms a request, ms",
+          "at ten times");
 
   private Growth() {}
 
@@ -64,8 +70,13 @@ public final class Growth {
     Cost large = measure(job, 10 * size);
     Cost usual = measure(job, size);
     table.row(
-        name, size + " " + unit, usual.cpuMillis, large.cpuMillis,
-        Table.text(large.cpuMillis / usual.cpuMillis) + "×", usual.waitMillis, large.waitMillis);
+        name,
+        size + " " + unit,
+        usual.cpuMillis,
+        large.cpuMillis,
+        Table.text(large.cpuMillis / usual.cpuMillis) + "×",
+        usual.waitMillis,
+        large.waitMillis);
   }
 
   private static Cost measure(Job job, int size) {
@@ -91,7 +102,11 @@ public final class Growth {
   }
 
   private static StoreBuilder<ItemList.Player> players(TestCluster cluster) {
-    return cluster.start("server").escrow().store("players", SHAPE.type()).template(SHAPE.ofSize(Shape.KB, 0));
+    return cluster
+        .start("server")
+        .escrow()
+        .store("players", SHAPE.type())
+        .template(SHAPE.ofSize(Shape.KB, 0));
   }
 
   /** A store that has already saved and read one free profile, "player". */
@@ -143,7 +158,8 @@ public final class Growth {
     stocked(cluster, 16);
     List<SharedProfile<ItemList.Player>> handles =
         Stream.generate(() -> players(cluster).build().shared("player")).limit(3).toList();
-    return () -> Many.atOnce(count, i -> handles.get(i % 3).updateAndSave(bank -> SHAPE.earn(bank, 1)));
+    return () ->
+        Many.atOnce(count, i -> handles.get(i % 3).updateAndSave(bank -> SHAPE.earn(bank, 1)));
   }
 
   private static ProfileStore<ItemList.Player> withMail(TestCluster cluster) {
@@ -163,7 +179,11 @@ public final class Growth {
     long before = stocked(cluster, 64).view("player").join().orElseThrow().value().coins();
     Escrow escrow = cluster.start("server").escrow();
     ProfileStore<ItemList.Player> store =
-        escrow.store("players", SHAPE.type()).template(SHAPE.ofSize(Shape.KB, 0)).mail(Long.class, SHAPE::earn).build();
+        escrow
+            .store("players", SHAPE.type())
+            .template(SHAPE.ofSize(Shape.KB, 0))
+            .mail(Long.class, SHAPE::earn)
+            .build();
     Consumer<Transaction> post =
         tx -> IntStream.range(0, messages).forEach(i -> tx.send(store, "player", 1L));
     Shape.requireCommitted(escrow.atomic(store.shared("sender")).run(post).join());

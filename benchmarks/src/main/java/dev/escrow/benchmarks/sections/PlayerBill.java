@@ -29,6 +29,7 @@ public final class PlayerBill {
   private static final int SAVES_PER_HOUR = 120;
   private static final int HOURS = 5;
   private static final int IDLE_PLAYERS = 100;
+
   /** Longer than the autosave interval, so that a needless save would be seen. */
   private static final Duration IDLE = Duration.ofSeconds(35);
 
@@ -82,7 +83,11 @@ public final class PlayerBill {
     Table saves =
         Table.start(
             "Write units per player-hour: 64 KB, a small change before each of 120 saves",
-            "shape", "**Escrow**", "target", "PutItem", "PutItem, zstd");
+            "shape",
+            "**Escrow**",
+            "target",
+            "PutItem",
+            "PutItem, zstd");
     for (Shape<?> shape : Shape.all()) {
       saves.row(
           shape.name(),
@@ -116,7 +121,11 @@ public final class PlayerBill {
     Table month =
         Table.start(
             "The monthly bill, computed from measured units",
-            "design", "write units per player-hour", "read units", "1,000 online", "100,000 online");
+            "design",
+            "write units per player-hour",
+            "read units",
+            "1,000 online",
+            "100,000 online");
     hours.forEach(
         (name, hour) ->
             month.row(name, hour.writes, hour.reads, hour.monthly(1000), hour.monthly(100_000)));

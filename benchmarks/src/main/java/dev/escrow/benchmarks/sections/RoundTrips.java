@@ -33,7 +33,13 @@ public final class RoundTrips {
   private final Table table =
       Table.start(
           "Round trips, on 16 KB item lists unless stated",
-          "call", "by", "round trips", "target", "requests", "write units", "read units");
+          "call",
+          "by",
+          "round trips",
+          "target",
+          "requests",
+          "write units",
+          "read units");
 
   private RoundTrips() {}
 
@@ -55,7 +61,8 @@ public final class RoundTrips {
     Market market = new EscrowMarket<>(rig.escrow(wire.endpoint()), shape, BYTES, 0);
     measure("trade", "**Escrow**", 2, wire, () -> {}, market::trade);
     for (Peer peer : peers) {
-      measure("trade", peer.name(), "", moto, () -> {}, peer.open(shape, BYTES).orElseThrow()::trade);
+      measure(
+          "trade", peer.name(), "", moto, () -> {}, peer.open(shape, BYTES).orElseThrow()::trade);
     }
   }
 
@@ -125,6 +132,12 @@ public final class RoundTrips {
     tries.sort(Comparator.comparingInt(Trace::requests).thenComparingInt(Trace::roundTrips));
     Trace median = tries.get(TRIES / 2);
     table.row(
-        call, by, median.roundTrips(), target, median.requests(), median.writeUnits(), median.readUnits());
+        call,
+        by,
+        median.roundTrips(),
+        target,
+        median.requests(),
+        median.writeUnits(),
+        median.readUnits());
   }
 }

@@ -71,12 +71,16 @@ public final class Servers {
     double seconds =
         Clocks.seconds(
             () -> {
-              List<Profile<ItemList.Player>> moved = Many.atOnce(CROWD, i -> on(1).load(Many.key(i)));
+              List<Profile<ItemList.Player>> moved =
+                  Many.atOnce(CROWD, i -> on(1).load(Many.key(i)));
               for (int i = 0; i < CROWD; i++) {
-                require(moved.get(i).get().equals(shape.ofSize(Shape.KB, i)), "a moved player lost an update");
+                require(
+                    moved.get(i).get().equals(shape.ofSize(Shape.KB, i)),
+                    "a moved player lost an update");
               }
             });
-    report("1,000 players with unsaved changes move at once", "all arrive intact", List.of(seconds));
+    report(
+        "1,000 players with unsaved changes move at once", "all arrive intact", List.of(seconds));
   }
 
   private void handOffs() {
@@ -105,20 +109,27 @@ public final class Servers {
   private void deposits() {
     List<Double> queued = List.of(deposit("queued", DEPOSITS_EACH));
     report("600 deposits from three servers, all at once", "each counts once", queued);
-    report("the same, one at a time on each server", "each counts once", List.of(deposit("serial", 1)));
+    report(
+        "the same, one at a time on each server",
+        "each counts once",
+        List.of(deposit("serial", 1)));
   }
 
   private double deposit(String bank, int callersEach) {
     int callers = nodes.size() * callersEach;
     double seconds =
         Clocks.seconds(
-            () -> Many.atOnce(callers, i -> depositInTurn(on(i).shared(bank), DEPOSITS_EACH / callersEach)));
-    long gained = on(0).view(bank).join().orElseThrow().value().coins() - shape.ofSize(Shape.KB, 0).coins();
+            () ->
+                Many.atOnce(
+                    callers, i -> depositInTurn(on(i).shared(bank), DEPOSITS_EACH / callersEach)));
+    long gained =
+        on(0).view(bank).join().orElseThrow().value().coins() - shape.ofSize(Shape.KB, 0).coins();
     require(gained == (long) nodes.size() * DEPOSITS_EACH, "the bank gained " + gained);
     return seconds;
   }
 
-  private CompletableFuture<ItemList.Player> depositInTurn(SharedProfile<ItemList.Player> bank, int count) {
+  private CompletableFuture<ItemList.Player> depositInTurn(
+      SharedProfile<ItemList.Player> bank, int count) {
     CompletableFuture<ItemList.Player> first = bank.updateAndSave(value -> shape.earn(value, 1));
     return count == 1 ? first : first.thenCompose(done -> depositInTurn(bank, count - 1));
   }
@@ -172,7 +183,8 @@ public final class Servers {
 
   private void report(String measure, Object target, List<Double> seconds) {
     List<Double> sorted = seconds.stream().sorted().toList();
-    table.row(measure, sorted.get(sorted.size() / 2), Collections.max(sorted), target, sorted.size());
+    table.row(
+        measure, sorted.get(sorted.size() / 2), Collections.max(sorted), target, sorted.size());
   }
 
   private static void require(boolean holds, String otherwise) {

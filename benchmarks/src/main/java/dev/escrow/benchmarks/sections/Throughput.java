@@ -1,5 +1,7 @@
 package dev.escrow.benchmarks.sections;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.escrow.Escrow;
 import dev.escrow.Profile;
 import dev.escrow.benchmarks.data.ItemList;
@@ -19,18 +21,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import software.amazon.awssdk.core.SdkBytes;
-import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
-import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
-import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
+import software.amazon.awssdk.services.dynamodb.model.PutItemRequest;
 
 /** Trades a second, against the same client sending three bare writes for each. */
 public final class Throughput {
   private static final int PLAYERS = 1000;
+
   /** Escrow's default limit on requests in flight. */
   private static final int IN_FLIGHT = 40;
 
@@ -85,7 +86,9 @@ public final class Throughput {
           .thenCompose(
               done -> {
                 trades.incrementAndGet();
-                return System.nanoTime() - end < 0 ? tradeUntil(caller, end) : completedFuture(true);
+                return System.nanoTime() - end < 0
+                    ? tradeUntil(caller, end)
+                    : completedFuture(true);
               });
     }
 
@@ -103,7 +106,8 @@ public final class Throughput {
   public static void run(Rig rig) {
     Executor later = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS, Runnable::run);
     SdkAsyncHttpClient http = rig.own(new Distant(NettyNioAsyncHttpClient.create(), later));
-    DynamoDbAsyncClient client = rig.own(Rig.clientBuilder(rig.dynalite()).httpClient(http).build());
+    DynamoDbAsyncClient client =
+        rig.own(Rig.clientBuilder(rig.dynalite()).httpClient(http).build());
     Map<String, Load> loads = new LinkedHashMap<>();
     loads.put("**Escrow**", escrow(rig.own(Rig.escrowOn(client))));
     Load bare = bare(client);
@@ -118,10 +122,17 @@ public final class Throughput {
     Table table =
         Table.start(
             "Trades a second: 1,000 profiles of 1 KB, 10 ms added to each request, 40 in flight",
-            "by", "trades a second", "share of bare writes (target 80%)", "client CPU per trade, µs");
+            "by",
+            "trades a second",
+            "share of bare writes (target 80%)",
+            "client CPU per trade, µs");
     loads.forEach(
         (name, load) ->
-            table.row(name, load.rate(), Math.round(100 * load.rate() / bare.rate()) + "%", load.cpuMicros()));
+            table.row(
+                name,
+                load.rate(),
+                Math.round(100 * load.rate() / bare.rate()) + "%",
+                load.cpuMicros()));
   }
 
   private static Load escrow(Escrow escrow) {
@@ -150,10 +161,15 @@ public final class Throughput {
             put(client, "first" + caller, profile)
                 .thenCompose(done -> put(client, "second" + caller, profile))
                 .thenCompose(
-                    done -> put(client, "trade" + records.incrementAndGet(), AttributeValue.fromS("done"))));
+                    done ->
+                        put(
+                            client,
+                            "trade" + records.incrementAndGet(),
+                            AttributeValue.fromS("done"))));
   }
 
-  private static CompletableFuture<?> put(DynamoDbAsyncClient client, String key, AttributeValue data) {
+  private static CompletableFuture<?> put(
+      DynamoDbAsyncClient client, String key, AttributeValue data) {
     Map<String, AttributeValue> item =
         Map.of("pk", AttributeValue.fromS(key), "sk", AttributeValue.fromS("bare"), "data", data);
     return client.putItem(PutItemRequest.builder().tableName("game").item(item).build());

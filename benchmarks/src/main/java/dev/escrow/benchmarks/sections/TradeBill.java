@@ -67,7 +67,9 @@ public final class TradeBill {
     return wire.record(
             () -> {
               try (Escrow escrow = Rig.escrowOn(client)) {
-                repeat(new EscrowMarket<>(escrow, shape, size.kilobytes * Shape.KB, first), size.trades);
+                repeat(
+                    new EscrowMarket<>(escrow, shape, size.kilobytes * Shape.KB, first),
+                    size.trades);
               }
             })
         .withoutPresence();

@@ -1,9 +1,10 @@
 package dev.escrow.benchmarks.wire;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.util.Base64;
 
 /** DynamoDB's billing rules, on items as its JSON protocol writes them. */
 public final class Units {

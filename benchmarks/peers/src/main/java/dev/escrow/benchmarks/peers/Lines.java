@@ -1,9 +1,10 @@
 package dev.escrow.benchmarks.peers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The conversation with the benchmark's process. */
 final class Lines {

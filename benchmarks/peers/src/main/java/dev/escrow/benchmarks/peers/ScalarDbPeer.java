@@ -1,9 +1,5 @@
 package dev.escrow.benchmarks.peers;
 
-import java.util.Base64;
-import java.util.List;
-import java.util.Map;
-
 import com.scalar.db.api.DistributedTransaction;
 import com.scalar.db.api.DistributedTransactionAdmin;
 import com.scalar.db.api.DistributedTransactionManager;
@@ -13,6 +9,9 @@ import com.scalar.db.api.Upsert;
 import com.scalar.db.io.DataType;
 import com.scalar.db.io.Key;
 import com.scalar.db.service.TransactionFactory;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 
 /** For each line of two base64 profiles, reads and replaces both in one ScalarDB transaction. */
