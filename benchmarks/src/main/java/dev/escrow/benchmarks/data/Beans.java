@@ -49,7 +49,12 @@ final class Beans extends Shape<Beans.Player> {
 
   @Override
   Player wear(Player player, Random random) {
-    Lists.pick(player.items, random).durability--;
+    int used = random.nextInt(player.items.size());
+    if (Gear.breaks(random)) {
+      player.items.set(used, pieceOf(Gear.roll(random)));
+    } else {
+      player.items.get(used).durability--;
+    }
     return player;
   }
 

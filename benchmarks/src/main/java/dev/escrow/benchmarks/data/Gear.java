@@ -29,8 +29,13 @@ public record Gear(
             random.nextInt(3), () -> new Affix(Lists.pick(POWERS, random), random.nextInt(10))));
   }
 
-  Gear worn() {
-    return new Gear(id, type, level, durability - 1, acquired, affixes);
+  /** This item after use. One time in ten it breaks, and new loot takes its place. */
+  Gear worn(Random random) {
+    return breaks(random) ? roll(random) : new Gear(id, type, level, durability - 1, acquired, affixes);
+  }
+
+  static boolean breaks(Random random) {
+    return random.nextInt(10) == 0;
   }
 
   static String rollType(Random random) {

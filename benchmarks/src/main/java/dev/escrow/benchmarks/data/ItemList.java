@@ -33,6 +33,6 @@ public final class ItemList extends Shape<ItemList.Player> {
   @Override
   Player wear(Player player, Random random) {
     int used = random.nextInt(player.items.size());
-    return new Player(player.coins, Lists.changed(player.items, used, Gear::worn));
+    return new Player(player.coins, Lists.changed(player.items, used, gear -> gear.worn(random)));
   }
 }

@@ -18,6 +18,7 @@ public abstract class Shape<T> {
 
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int PRICE = 30;
+  private static final int LARGEST_ENTRY = 250;
 
   /** Both sides of a trade. */
   public record Pair<T>(T seller, T buyer) {}
@@ -46,17 +47,16 @@ public abstract class Shape<T> {
     return type;
   }
 
-  /** A profile whose JSON is just within this many bytes. */
+  /** A profile whose JSON is this many bytes, or up to about one entry more. */
   public final T ofSize(int bytes, long seed) {
-    int sample = Math.max(100, bytes / 200);
-    long count = (long) sample * bytes / encode(create(sample, new Random(seed))).length + 1;
-    while (true) {
+    for (long count = bytes / LARGEST_ENTRY; ; ) {
       T profile = create((int) count, new Random(seed));
       int size = encode(profile).length;
-      if (size <= bytes) {
+      if (size >= bytes) {
         return profile;
       }
-      count = count * bytes / size;
+      // Nine tenths of the estimated way, so as not to overshoot.
+      count += Math.max(1, count * (bytes - size) / size * 9 / 10);
     }
   }
 
