@@ -112,7 +112,7 @@ public final class Holding<T> {
         .thenCompose(
             data ->
                 packer
-                    .packDraft(draft, sender)
+                    .packDraft(data, draft, sender)
                     .thenCompose(
                         packed -> {
                           prepared = packed;

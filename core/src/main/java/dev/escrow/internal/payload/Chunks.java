@@ -65,7 +65,7 @@ public final class Chunks {
               return List.of(bytes, Compression.compress(bytes, null));
             })
         .thenCompose(both -> upload(both.get(0), both.get(1), sender))
-        .thenApply(stored -> stored.with(null, stored.bytes().length));
+        .thenApply(stored -> stored.with(null, stored.bytes()));
   }
 
   private CompletableFuture<Snapshot> upload(byte[] bytes, byte[] frame, Sender sender) {

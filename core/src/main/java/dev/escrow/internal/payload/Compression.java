@@ -22,9 +22,10 @@ final class Compression {
     try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
       zstd.setLevel(LEVEL).setChecksum(true);
       if (dictionary != null) {
-        // The window must reach the dictionary's start, and the table must remember all of it.
+        // The window must reach the dictionary's start. Zstd uses only the last eight bytes of a
+        // dictionary for each slot of its table, so this is the smallest table that covers all.
         zstd.setWindowLog(log2(dictionary.length + bytes.length))
-            .setHashLog(log2(dictionary.length) - 1)
+            .setHashLog(log2(dictionary.length) - 3)
             .loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
       }
       return zstd.compress(bytes);

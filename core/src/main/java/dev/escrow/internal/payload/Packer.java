@@ -10,9 +10,10 @@ import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Payload;
 import dev.escrow.internal.record.Wear;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,8 @@ public final class Packer {
   private @Nullable CompletableFuture<Entry> upcoming;
   private Wear wear;
   private int headSize;
+
+  /** What a new snapshot would take out of the head. A patch would stay. */
   private int deltaSize;
 
   /** For the holder of this head. */
@@ -65,18 +68,28 @@ public final class Packer {
   public CompletableFuture<Packed> packData(Checked<?> value, Sender sender) {
     adoptUpcoming();
     Entry known = current;
-    return known != null && known.value == value
-        ? completedFuture(known.packed)
-        : packDraft(value, sender);
+    Packed same = known != null && known.value == value ? known.packed : null;
+    if (same != null && same.payload().patch() == null) {
+      return completedFuture(same);
+    }
+    // A committed draft is packed again without its patch, so that patches never pile up.
+    Snapshot against = base;
+    return packOrSnapshot(
+        value, () -> Packed.against(against, same != null ? same.bytes() : value.bytes()), sender);
   }
 
-  /** Packs a value against the current data's snapshot, or as a new one if it is too different. */
-  public CompletableFuture<Packed> packDraft(Checked<?> value, Sender sender) {
-    Snapshot against = base;
+  /** Packs a draft as a patch on the result of {@link #packData}, or as a new snapshot. */
+  public CompletableFuture<Packed> packDraft(Packed data, Checked<?> draft, Sender sender) {
+    return packOrSnapshot(draft, () -> data.patchedTo(draft.bytes()), sender);
+  }
+
+  private CompletableFuture<Packed> packOrSnapshot(
+      Checked<?> value, Supplier<Optional<Packed>> inHead, Sender sender) {
     return host.loop()
-        .work(() -> Packed.against(against, value.bytes()))
+        .work(inHead)
         .thenCompose(
-            packed -> packed.fitsInHead() ? completedFuture(packed) : snapshotNow(value, sender));
+            packed ->
+                packed.isPresent() ? completedFuture(packed.get()) : snapshotNow(value, sender));
   }
 
   /**
@@ -111,7 +124,7 @@ public final class Packer {
   /** Counts a head write. */
   public void wrote(Content content, int size) {
     headSize = size;
-    deltaSize = content.payloads().stream().mapToInt(Payload::deltaSize).sum();
+    deltaSize = content.data() == null ? 0 : content.data().deltaSize();
     wear = wear.plus(SnapshotPolicy.excess(headSize, deltaSize));
   }
 

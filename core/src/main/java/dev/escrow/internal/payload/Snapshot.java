@@ -31,8 +31,7 @@ public final class Snapshot {
   }
 
   /** These bytes, as a delta against this snapshot; or the snapshot's own if there is none. */
-  Packed with(byte @Nullable [] delta, int size) {
-    return new Packed(
-        new Payload(id, chunks, delta == null ? null : new Value.Bytes(delta)), this, size);
+  Packed with(Value.@Nullable Bytes delta, byte[] unpacked) {
+    return new Packed(new Payload(id, chunks, delta, null), this, unpacked);
   }
 }

@@ -14,7 +14,9 @@ import dev.escrow.internal.record.Payload;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
+import dev.escrow.storage.Value;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,18 +28,16 @@ import java.util.stream.IntStream;
 public final class Unpacker {
   /** A payload's bytes, with what later deltas need, and the chunks that they came from. */
   public static final class Unpacked {
-    private final byte[] bytes;
     private final Packed packed;
     private final List<Item> chunks;
 
-    private Unpacked(byte[] bytes, Packed packed, List<Item> chunks) {
-      this.bytes = bytes;
+    private Unpacked(Packed packed, List<Item> chunks) {
       this.packed = packed;
       this.chunks = chunks;
     }
 
     public byte[] bytes() {
-      return bytes;
+      return packed.bytes();
     }
 
     public Packed packed() {
@@ -110,11 +110,12 @@ public final class Unpacker {
       byte[] bytes = Compression.decompress(address.id(), frame.toByteArray(), null);
       base = new Snapshot(payload.snapshot(), chunks.size(), frame.size(), bytes);
     }
-    byte[] dictionary = base == null ? null : base.bytes();
-    byte[] bytes =
-        payload.delta() == null
-            ? requireNonNull(dictionary)
-            : Compression.decompress(address.id(), payload.delta().array(), dictionary);
-    return new Unpacked(bytes, new Packed(payload, base, bytes.length), chunks);
+    byte[] bytes = base == null ? null : base.bytes();
+    for (Value.Bytes layer : Arrays.asList(payload.delta(), payload.patch())) {
+      if (layer != null) {
+        bytes = Compression.decompress(address.id(), layer.array(), bytes);
+      }
+    }
+    return new Unpacked(new Packed(payload, base, requireNonNull(bytes)), chunks);
   }
 }

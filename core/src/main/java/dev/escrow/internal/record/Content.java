@@ -1,5 +1,7 @@
 package dev.escrow.internal.record;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.escrow.storage.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,23 @@ public record Content(
   static final String DATA = "data";
 
   /** A draft that replaces the data exactly if its attempt is the journal record's winner. */
-  public record Pending(Link link, Payload draft) {}
+  public record Pending(Link link, Payload draft) {
+    private static Pending read(FieldReader fields, Payload data) {
+      return new Pending(
+          Link.read(fields, "tx"),
+          fields.has(Payload.PATCH)
+              ? data.withPatch(fields.bytes(Payload.PATCH))
+              : fields.nested("draft", Payload::read));
+    }
+
+    /** A draft that is the data under a patch is stored as only that patch. */
+    private Value toValue(@Nullable Payload data) {
+      FieldWriter fields = new FieldWriter().put("tx", link.toValue());
+      return draft.patch() != null && draft.withPatch(null).equals(data)
+          ? fields.put(Payload.PATCH, draft.patch()).toValue()
+          : fields.put("draft", draft.toValue()).toValue();
+    }
+  }
 
   /** This content once the pending's journal record is known; null if there is no such record. */
   public Content settledBy(@Nullable Journal journal) {
@@ -59,18 +77,16 @@ public record Content(
   }
 
   static Content read(FieldReader fields) {
-    Pending pending =
-        fields.nestedOrNull(
-            "pending", at -> new Pending(Link.read(at, "tx"), at.nested("draft", Payload::read)));
-    if (!fields.has(DATA) && (pending != null || fields.has("migrations"))) {
+    if (!fields.has(DATA) && (fields.has("pending") || fields.has("migrations"))) {
       throw fields.damaged(DATA);
     }
+    Payload data = fields.nestedOrNull(DATA, Payload::read);
     return new Content(
         fields.texts("owners"),
         fields.texts("migrations"),
-        fields.nestedOrNull(DATA, Payload::read),
+        data,
         Link.readOrNull(fields, "last"),
-        pending,
+        fields.nestedOrNull("pending", at -> Pending.read(at, requireNonNull(data))),
         fields.has("wear") ? fields.nested("wear", Wear::read) : Wear.NONE);
   }
 
@@ -80,14 +96,7 @@ public record Content(
         .texts("migrations", migrations)
         .nested(DATA, data, Payload::toValue)
         .nested("last", last, Link::toValue)
-        .nested("pending", pending, Content::toValue)
+        .nested("pending", pending, it -> it.toValue(data))
         .nested("wear", wear.equals(Wear.NONE) ? null : wear, Wear::toValue);
-  }
-
-  private static Value toValue(Pending pending) {
-    return new FieldWriter()
-        .put("tx", pending.link.toValue())
-        .put("draft", pending.draft.toValue())
-        .toValue();
   }
 }
