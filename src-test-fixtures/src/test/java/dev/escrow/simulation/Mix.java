@@ -33,7 +33,7 @@ record Mix(
 
   static Mix draw(Chance chance) {
     Timings timings = chance.percent(4) ? Timings.defaults() : hasty(chance);
-    int weeks = chance.percent(25) ? 2 : 1;
+    int weeks = chance.percent(35) ? 2 : 1;
     Duration storm = timings.deadAfter().multipliedBy(chance.between(4, 8)).dividedBy(weeks);
     int ballast = ballast(chance);
     int actions = (ballast > 10_000 ? 40 : chance.between(80, 240)) / weeks;

@@ -32,7 +32,10 @@ final class Weather {
           EnumSet.complementOf(
               EnumSet.of(Fault.Kind.NONE, Fault.Kind.HOLD, Fault.Kind.HOLD_REPLY)));
 
-  private static final List<Step> TARGETS =
+  /** These fail few calls, so the work goes on and gets furthest ahead of a late request. */
+private static final List<Fault.Kind> LATE = List.of(Fault.Kind.DELAY, Fault.Kind.DELAY_REPLY, Fault.Kind.DUPLICATE, Fault.Kind.RESEND);
+
+private static final List<Step> TARGETS =
       List.copyOf(EnumSet.complementOf(EnumSet.of(Step.VERIFY, Step.BEAT, Step.POLL)));
   private static final List<Step> COMMITS =
       List.of(Step.PREPARE, Step.DECIDE, Step.DECIDE, Step.SAVE, Step.RELEASE, Step.ACQUIRE);
@@ -61,7 +64,7 @@ final class Weather {
     this.world = world;
     this.fleet = fleet;
     this.chance = new Chance(world.chance.seed());
-    this.kinds = chance.some(KINDS, chance.between(20, 80));
+    this.kinds = chance.percent(25) ? LATE : chance.some(KINDS, chance.between(20, 80));
     this.incidents = chance.some(List.of(Incident.values()), 55);
     this.targets.addAll(chance.some(TARGETS, 15));
     this.targets.add(chance.pick(COMMITS));
@@ -116,13 +119,13 @@ final class Weather {
       return Fault.NONE;
     }
     Fault.Kind kind = chance.pick(kinds);
-    return switch (kind) {
-      case DELAY, DELAY_REPLY, DUPLICATE, RESEND -> new Fault(kind, span());
-      // Each crash ends a server's other stories, so they are kept rare.
-      case CRASH_BEFORE, CRASH_AFTER ->
-          chance.percent(25) ? new Fault(kind, Duration.ZERO) : Fault.NONE;
-      default -> new Fault(kind, Duration.ZERO);
-    };
+    // Each crash cuts a server's other stories short, so they are kept rare.
+if (isCrash(kind) && chance.percent(75)) { return Fault.NONE; }
+return new Fault(kind, LATE.contains(kind) ? span() : Duration.ZERO);
+}
+
+private static boolean isCrash(Fault.Kind kind) {
+return kind == Fault.Kind.CRASH_BEFORE || kind == Fault.Kind.CRASH_AFTER;
   }
 
   private Fault counted(Node node, Call call, Fault fault) {
@@ -130,7 +133,7 @@ final class Weather {
       world.tally.count(fault.kind());
       world.tally.count(Tally.Total.FAULTS);
       horizon = Math.max(horizon, world.nanos() + fault.delay().plus(ROUND_TRIP).toNanos());
-      if (!call.step().isRoutine() || fault.kind().name().startsWith("CRASH")) {
+      if (!call.step().isRoutine() || isCrash(fault.kind())) {
         node.note(() -> "suffers " + fault + " at " + call);
       }
     }

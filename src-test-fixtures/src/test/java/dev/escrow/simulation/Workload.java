@@ -63,7 +63,10 @@ final class Workload {
     }
   }
 
-  /** Does one thing on some server, or a burst of things that race. */
+  /** From now on, old ids are retried while their records are being pruned. */
+void nextWeek() { menu.addAll(Collections.nCopies(menu.size() / 3, Action.RETRY)); }
+
+/** Does one thing on some server, or a burst of things that race. */
   void step() {
     fleet.replenish();
     Node node = chance.pick(fleet.serving());
@@ -74,7 +77,7 @@ final class Workload {
     }
   }
 
-  void perform(Node node, Action action) {
+  private void perform(Node node, Action action) {
     world.tally.count(action);
     switch (action) {
       case LOAD -> load(node);
