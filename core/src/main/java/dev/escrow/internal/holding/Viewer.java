@@ -101,7 +101,25 @@ public final class Viewer {
     return sender
         .send(Call.read(Journal.key(pending.link().journal())))
         .thenApply(item -> item.map(stored -> Journal.parse(stored, address.id())).orElse(null))
-        .thenApply(journal -> head.with(head.content().settledBy(journal)));
+        .thenCompose(
+            journal ->
+                journal != null && journal.wonBy(pending.link().attempt())
+                    ? completedFuture(head.with(head.content().settledBy(journal)))
+                    : withoutPending(head));
+  }
+
+  /**
+   * The draft may also have won, been settled and had its record pruned, all since the head was
+   * read. So the data comes from a later head. Any other pending there began after this call.
+   */
+  private CompletableFuture<Head> withoutPending(Head earlier) {
+    return sender
+        .send(Call.read(address.headKey()))
+        .thenApply(
+            item ->
+                item.map(stored -> Head.parse(address, stored))
+                    .orElseGet(() -> earlier.with(Content.EMPTY)))
+        .thenApply(head -> head.with(head.content().settledBy(null)));
   }
 
   private CompletableFuture<Optional<Durable>> unpack(Head head, List<Item> chunks, int readsLeft) {

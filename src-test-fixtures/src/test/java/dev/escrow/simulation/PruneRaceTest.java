@@ -1,0 +1,49 @@
+package dev.escrow.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.escrow.Profile;
+import dev.escrow.ProfileStore;
+import dev.escrow.ProfileView;
+import dev.escrow.admin.Admin;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
+import dev.escrow.testing.TestCluster;
+import dev.escrow.testing.TestServer;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+
+class PruneRaceTest {
+  record Purse(long coins) {}
+
+  @Test
+  void aViewShowsATradeThatIsSettledAndPrunedWhileItReads() {
+    TestCluster cluster = TestCluster.withSeed(1);
+    TestServer holder = cluster.start("holder");
+    Profile<Purse> shop = purses(holder).load("shop").join();
+    holder.escrow().atomic(shop).id("sale").run(tx -> tx.set(shop, new Purse(30))).join();
+    TestServer reader = cluster.start("reader");
+    Injection slow = reader.storage().every(Step.READ_JOURNAL).inject(Fault.HOLD);
+    var view = purses(reader).view("shop");
+    cluster.time().await(slow.firstHit());
+
+    shop.release().join();
+    TestServer operator = cluster.start("operator");
+    operator.skewClock(Duration.ofDays(8));
+    Admin admin =
+        Admin.on(operator.storage())
+            .scheduler(operator.scheduler())
+            .random(new SplittableRandom(2))
+            .build();
+    assertThat(admin.prune(Admin.SHORTEST_RETENTION).join().transactions()).isOne();
+    slow.lift();
+
+    assertThat(view.join().map(ProfileView::value)).contains(new Purse(30));
+  }
+
+  private static ProfileStore<Purse> purses(TestServer server) {
+    return server.escrow().store("purses", Purse.class).template(new Purse(0)).build();
+  }
+}
