@@ -45,8 +45,12 @@ final class Leftovers {
   }
 
   private boolean isOrphan(Head head, Fleet fleet) {
-    // A late copy of a first lock can recreate an erased head. The next load frees that one.
-    if (head.lock() == null || world.model.wasErased(head.address().id())) {
+    // A late first lock can recreate a head that an operator deleted. The next load frees that one.
+    boolean mayBeRecreated =
+        head.content().data() == null
+            && (world.model.wasErased(head.address().id())
+                || world.tally.of(Operations.Chore.PRUNE) > 0);
+    if (head.lock() == null || mayBeRecreated) {
       return false;
     }
     return fleet.serving().stream()

@@ -39,20 +39,29 @@ final class Operations {
       EnumSet.of(Finding.Kind.DEAD_SERVER, Finding.Kind.STALE_NOTE);
 
   /** About how long an ambush takes. It is over before the late request is. */
-private static final Duration AMBUSH = Duration.ofMillis(200);
+  private static final Duration AMBUSH = Duration.ofMillis(200);
 
-private static final Set<Step> AMBUSHED = EnumSet.of(Step.ACQUIRE, Step.SAVE, Step.PREPARE, Step.DECIDE, Step.RULE_OUT, Step.RELEASE, Step.READ_JOURNAL, Step.WRITE_CHUNK);
+  private static final Set<Step> AMBUSHED =
+      EnumSet.of(
+          Step.ACQUIRE,
+          Step.SAVE,
+          Step.PREPARE,
+          Step.DECIDE,
+          Step.RULE_OUT,
+          Step.RELEASE,
+          Step.READ_JOURNAL,
+          Step.WRITE_CHUNK);
 
-private final World world;
+  private final World world;
   private final Chance chance;
   private final Fleet fleet;
   private final List<Chore> chores;
   private final List<Request> erasures = new ArrayList<>();
   private final int ambushPercent;
-private @Nullable Node node;
+  private @Nullable Node node;
   private @Nullable Admin admin;
-private boolean recordsAreOld;
-private long nextAmbush;
+  private boolean recordsAreOld;
+  private long nextAmbush;
 
   Operations(World world, Fleet fleet) {
     this.world = world;
@@ -62,9 +71,9 @@ private long nextAmbush;
     this.chores = chance.some(List.of(Chore.ERASE, Chore.ERASE_OWNER), 15);
     chores.addAll(chance.some(List.of(Chore.UNLOCK, Chore.CHECK, Chore.REPAIR, Chore.PRUNE), 30));
     chores.addAll(Collections.nCopies(chance.pick(List.of(0, 0, 1, 8)), Chore.FORCE_UNLOCK));
-this.ambushPercent = chance.pick(List.of(0, 30, 100));
-fleet.onStart(started -> started.server.storage().onCall(new Ambush()));
-}
+    this.ambushPercent = chance.pick(List.of(0, 30, 100));
+    fleet.onStart(started -> started.server.storage().onCall(new Ambush()));
+  }
 
   /** The mean number of chores in one storm. */
   int perStorm() {
@@ -74,7 +83,9 @@ fleet.onStart(started -> started.server.storage().onCall(new Ambush()));
   /** From now on there are old records to prune. */
   void nextWeek() {
     recordsAreOld = true;
-if (ambushPercent == 0) { chores.add(Chore.PRUNE); }
+    if (ambushPercent == 0) {
+      chores.add(Chore.PRUNE);
+    }
   }
 
   void step() {
@@ -84,7 +95,8 @@ if (ambushPercent == 0) { chores.add(Chore.PRUNE); }
     }
   }
 
-  private void perform(Chore chore, ProfileId profile) { world.tally.count(chore);
+  private void perform(Chore chore, ProfileId profile) {
+    world.tally.count(chore);
     switch (chore) {
       case UNLOCK, FORCE_UNLOCK -> unlock(profile, chore == Chore.FORCE_UNLOCK);
       case ERASE, ERASE_OWNER -> erase(profile, chore == Chore.ERASE_OWNER);
@@ -186,31 +198,31 @@ if (ambushPercent == 0) { chores.add(Chore.PRUNE); }
   }
 
   /** Changes a profile under a late request of one server, which chance alone would seldom do. */
-private final class Ambush implements Consumer<Call> {
-private @Nullable ProfileId lastTouched;
+  private final class Ambush implements Consumer<Call> {
+    private @Nullable ProfileId lastTouched;
 
-@Override
-public void accept(Call call) {
-  lastTouched = call.profile().orElse(lastTouched);
-  ProfileId target = lastTouched;
-  boolean late = call.fault().delay().compareTo(AMBUSH) > 0 && AMBUSHED.contains(call.step());
-  if (late && target != null && world.nanos() >= nextAmbush && chance.percent(ambushPercent)) {
-    nextAmbush = world.nanos() + AMBUSH.toNanos();
-    world.after(chance.millis(1, 30), () -> perform(Chore.FORCE_UNLOCK, target));
-    world.after(chance.millis(30, 150), () -> followUp(target));
+    @Override
+    public void accept(Call call) {
+      lastTouched = call.profile().orElse(lastTouched);
+      ProfileId target = lastTouched;
+      boolean late = call.fault().delay().compareTo(AMBUSH) > 0 && AMBUSHED.contains(call.step());
+      if (late && target != null && world.nanos() >= nextAmbush && chance.percent(ambushPercent)) {
+        nextAmbush = world.nanos() + AMBUSH.toNanos();
+        world.after(chance.millis(1, 30), () -> perform(Chore.FORCE_UNLOCK, target));
+        world.after(chance.millis(30, 150), () -> followUp(target));
+      }
+    }
+
+    private void followUp(ProfileId target) {
+      if (recordsAreOld && chance.percent(60)) {
+        perform(Chore.PRUNE, target);
+      } else if (!chores.isEmpty()) {
+        perform(chance.pick(chores), target);
+      }
+    }
   }
-}
 
-private void followUp(ProfileId target) {
-  if (recordsAreOld && chance.percent(60)) {
-    perform(Chore.PRUNE, target);
-  } else if (!chores.isEmpty()) {
-    perform(chance.pick(chores), target);
-  }
-}
-}
-
-/** A request to erase, which is run again until it succeeds. */
+  /** A request to erase, which is run again until it succeeds. */
   private final class Request {
     private final ProfileId profile;
     private final boolean byOwner;

@@ -64,7 +64,7 @@ final class Simulation {
       awaitNoTransaction();
       fleet.nextWeek();
       operations.nextWeek();
-workload.nextWeek();
+      workload.nextWeek();
       storm();
     }
     Leftovers leftovers = new Leftovers(world);

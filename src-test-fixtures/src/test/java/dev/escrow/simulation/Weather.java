@@ -1,12 +1,16 @@
 package dev.escrow.simulation;
 
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -33,9 +37,10 @@ final class Weather {
               EnumSet.of(Fault.Kind.NONE, Fault.Kind.HOLD, Fault.Kind.HOLD_REPLY)));
 
   /** These fail few calls, so the work goes on and gets furthest ahead of a late request. */
-private static final List<Fault.Kind> LATE = List.of(Fault.Kind.DELAY, Fault.Kind.DELAY_REPLY, Fault.Kind.DUPLICATE, Fault.Kind.RESEND);
+  private static final List<Fault.Kind> LATE =
+      List.of(Fault.Kind.DELAY, Fault.Kind.DELAY_REPLY, Fault.Kind.DUPLICATE, Fault.Kind.RESEND);
 
-private static final List<Step> TARGETS =
+  private static final List<Step> TARGETS =
       List.copyOf(EnumSet.complementOf(EnumSet.of(Step.VERIFY, Step.BEAT, Step.POLL)));
   private static final List<Step> COMMITS =
       List.of(Step.PREPARE, Step.DECIDE, Step.DECIDE, Step.SAVE, Step.RELEASE, Step.ACQUIRE);
@@ -55,6 +60,7 @@ private static final List<Step> TARGETS =
   private final double percentOnTarget;
   private final Duration betweenIncidents;
   private final List<Spell> spells = new ArrayList<>();
+  private final Map<String, Long> firstLocksArrive = new HashMap<>();
   private boolean stormy;
 
   /** When the last late request will have arrived. */
@@ -98,7 +104,9 @@ private static final List<Step> TARGETS =
   private void expose(Node node) {
     node.server
         .storage()
-        .policy(call -> stormy ? counted(node, call, choose(node, call)) : Fault.NONE);
+        .policy(
+            call ->
+                counted(node, call, withinLimits(call, stormy ? choose(node, call) : Fault.NONE)));
     if (world.mix.slowThreads()) {
       node.server.slowThreads(
           () -> chance.percent(15) ? chance.upTo(Duration.ofMillis(4)) : Duration.ZERO);
@@ -120,19 +128,39 @@ private static final List<Step> TARGETS =
     }
     Fault.Kind kind = chance.pick(kinds);
     // Each crash cuts a server's other stories short, so they are kept rare.
-if (isCrash(kind) && chance.percent(75)) { return Fault.NONE; }
-return new Fault(kind, LATE.contains(kind) ? span() : Duration.ZERO);
-}
+    if (isCrash(kind) && chance.percent(75)) {
+      return Fault.NONE;
+    }
+    return new Fault(kind, LATE.contains(kind) ? span() : Duration.ZERO);
+  }
 
-private static boolean isCrash(Fault.Kind kind) {
-return kind == Fault.Kind.CRASH_BEFORE || kind == Fault.Kind.CRASH_AFTER;
+  private static boolean isCrash(Fault.Kind kind) {
+    return kind == Fault.Kind.CRASH_BEFORE || kind == Fault.Kind.CRASH_AFTER;
+  }
+
+  /**
+   * Erasure assumes that no copy of a profile's very first lock outlasts it: an empty partition
+   * cannot tell a replayed history from a new one. So the eraser's last delete waits for any.
+   */
+  private Fault withinLimits(Call call, Fault fault) {
+    String partition = call.key().partition();
+    if (call.step() == Step.ACQUIRE && !Head.holdsData(call.item().orElseThrow())) {
+      firstLocksArrive.merge(partition, arrival(fault), Math::max);
+    }
+    long early = firstLocksArrive.getOrDefault(partition, 0L) - world.nanos();
+    boolean deletesHead = call.step() == Step.OTHER && call.key().sort().equals(Address.HEAD);
+    return deletesHead && early > 0 ? Fault.delay(Duration.ofNanos(early)) : fault;
+  }
+
+  private long arrival(Fault fault) {
+    return world.nanos() + fault.delay().plus(ROUND_TRIP).toNanos();
   }
 
   private Fault counted(Node node, Call call, Fault fault) {
     if (fault.kind() != Fault.Kind.NONE) {
       world.tally.count(fault.kind());
       world.tally.count(Tally.Total.FAULTS);
-      horizon = Math.max(horizon, world.nanos() + fault.delay().plus(ROUND_TRIP).toNanos());
+      horizon = Math.max(horizon, arrival(fault));
       if (!call.step().isRoutine() || isCrash(fault.kind())) {
         node.note(() -> "suffers " + fault + " at " + call);
       }

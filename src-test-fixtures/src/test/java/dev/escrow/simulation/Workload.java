@@ -64,9 +64,11 @@ final class Workload {
   }
 
   /** From now on, old ids are retried while their records are being pruned. */
-void nextWeek() { menu.addAll(Collections.nCopies(menu.size() / 3, Action.RETRY)); }
+  void nextWeek() {
+    menu.addAll(Collections.nCopies(menu.size() / 3, Action.RETRY));
+  }
 
-/** Does one thing on some server, or a burst of things that race. */
+  /** Does one thing on some server, or a burst of things that race. */
   void step() {
     fleet.replenish();
     Node node = chance.pick(fleet.serving());

@@ -1,0 +1,100 @@
+package dev.escrow.simulation.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.escrow.Outcome;
+import dev.escrow.ProfileId;
+import dev.escrow.simulation.model.Violation.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** The checker must excuse what is not promised, and nothing else. */
+class ModelTest {
+  private static final ProfileId ANN = new ProfileId("players", "ann");
+  private static final ProfileId BOB = new ProfileId("players", "bob");
+
+  private final List<Kind> found = new ArrayList<>();
+  private final Model model = new Model(violation -> found.add(violation.kind()));
+
+  @Test
+  void anUnsavedUpdateMayVanish() {
+    add(model.begin(Change.Kind.UPDATE), ANN, Wallet.TEMPLATE, 5);
+
+    model.finish(Map.of(ANN, Wallet.TEMPLATE));
+
+    assertThat(found).isEmpty();
+  }
+
+  @Test
+  void anUpdateThatACommittedTradeReadMayNotVanish() {
+    Wallet rich = add(model.begin(Change.Kind.UPDATE), ANN, Wallet.TEMPLATE, 5);
+    Change trade = trade("offer");
+    model.read(trade, ANN, rich);
+    model.ended(trade, new Outcome.Committed("offer"));
+
+    model.observed(ANN, model.now(), Wallet.TEMPLATE);
+
+    assertThat(found).containsExactly(Kind.STALE_READ);
+  }
+
+  @Test
+  void halfOfAnUnansweredTradeIsFound() {
+    Change trade = trade("offer");
+    add(trade, ANN, Wallet.TEMPLATE, -30);
+    Wallet paid = add(trade, BOB, Wallet.TEMPLATE, 30);
+
+    model.finish(Map.of(ANN, Wallet.TEMPLATE, BOB, paid));
+
+    assertThat(found).contains(Kind.STALE_READ, Kind.NOT_CONSERVED);
+  }
+
+  @Test
+  void aDuplicateThatAppliedIsFound() {
+    Change first = trade("offer");
+    Wallet once = add(first, ANN, Wallet.TEMPLATE, 0);
+    Change retry = trade("offer");
+    Wallet twice = add(retry, ANN, once, 0);
+    model.ended(retry, new Outcome.Duplicate("offer"));
+
+    model.observed(ANN, model.now(), twice);
+
+    assertThat(found).contains(Kind.DENIED_YET_APPLIED, Kind.ID_APPLIED_TWICE);
+  }
+
+  @Test
+  void onlyAnErasureExcusesLostMail() {
+    Change gift = trade("gift");
+    model.send(gift, ANN, Goods.NONE);
+    model.send(gift, BOB, Goods.NONE);
+    model.apply(gift);
+    model.erasing(BOB);
+    model.erased(BOB);
+
+    model.finish(Map.of(ANN, Wallet.TEMPLATE, BOB, Wallet.TEMPLATE));
+
+    assertThat(found).containsExactly(Kind.MAIL_LOST);
+  }
+
+  @Test
+  void erasedDataMayNotComeBack() {
+    Wallet before = add(model.begin(Change.Kind.UPDATE), ANN, Wallet.TEMPLATE, 5);
+    model.erasing(ANN);
+    model.erased(ANN);
+
+    model.observed(ANN, model.now(), before);
+
+    assertThat(found).containsExactly(Kind.RESURRECTED);
+  }
+
+  private Change trade(String id) {
+    return model.begin(Change.Kind.TRANSACTION, id, Set.of(ANN, BOB));
+  }
+
+  private Wallet add(Change change, ProfileId profile, Wallet before, long coins) {
+    model.read(change, profile, before);
+    return model.write(change, profile, before.plus(Goods.coins(coins)));
+  }
+}
