@@ -1,0 +1,237 @@
+package dev.escrow.cli;
+
+import org.junit.jupiter.api.AfterAll;
+import java.util.Base64;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.escrow.Profile;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.escrow.cli.Game.Gift;
+import dev.escrow.cli.Game.Player;
+import dev.escrow.cli.Sandbox.Run;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import org.junit.jupiter.api.TestInfo;
+
+/** Runs the jar as a process. Each start takes a second or two, so a test checks several things. */
+class CommandsIT {
+  @TempDir static Path home;
+  private static Sandbox sandbox;
+
+  private String table;
+
+  @BeforeAll
+  static void start() {
+    sandbox = new Sandbox(home, Sandbox.QUICK_START);
+  }
+
+  @AfterAll
+  static void stop() {
+    sandbox.close();
+  }
+
+  @BeforeEach
+  void nameTable(TestInfo test) {
+    table = test.getTestMethod().orElseThrow().getName();
+  }
+
+  private Game game() {
+    return new Game(sandbox.storage(table), Duration.ZERO);
+  }
+
+  private Run run(String... arguments) {
+    return sandbox.run(table, arguments);
+  }
+
+  @Test
+  void aMissingTableIsNamedAndThenCreated() {
+    Run missing = run("show", "players", "alice");
+
+    assertThat(missing.ending(Exit.FAILED)).isEmpty();
+    assertThat(missing.err()).contains(table, "no such table").hasLineCount(1);
+    assertThat(run("create-table").ending(Exit.DONE)).contains("is ready");
+    assertThat(sandbox.storage(table).verify()).succeedsWithin(Duration.ofMinutes(1));
+  }
+
+  @Test
+  void supportFollowsASwordAndPlayersTextStaysText() throws IOException {
+    try (Game game = game()) {
+      game.sell("offer-1", "first", "@alice", "bøb");
+      game.sell("offer-2", "\u001b[2J\u202e", "@alice", "bøb");
+      game.players.send("bøb", "prize", new Gift("cup\u009b")).join();
+
+      assertThat(run("show", "players", "bøb").ending(Exit.DONE))
+          .contains("players/\"bøb\"", "\"coins\": 40", "{\"item\":\"cup\\u009B\"}");
+      String newest = run("history", "players", "@alice", "--limit", "1").ending(Exit.DONE);
+      assertThat(newest)
+          .containsPattern("transaction +\"offer-2\" +players/\"bøb\"")
+          .contains("\\u001B[2J\\u202E");
+      String cursor = newest.substring(newest.indexOf('\'') + 1, newest.lastIndexOf('\''));
+      JsonNode older = run("--json", "history", "players", "@alice", "--cursor", cursor).json();
+      assertThat(older.findValuesAsText("id")).containsExactly("offer-1");
+      assertThat(run("transaction", "offer-1").ending(Exit.DONE))
+          .contains("\"first\"", "players/\"@alice\", owned by \"@alice\"");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "show players nobody",
+        "history players nobody",
+        "transaction nobody",
+        "export players nobody --output nobody.json",
+        "erase --owner nobody",
+        "unlock players nobody"
+      })
+  void aWrongKeyIsNotFound(String command) {
+    sandbox.storage(table).createTable().join();
+
+    Run run = run(command.split(" "));
+
+    assertThat(run.ending(Exit.NOT_FOUND)).isEmpty();
+    assertThat(run.err()).contains("found no", "\"nobody\"");
+    assertThat(home.resolve("nobody.json")).doesNotExist();
+  }
+
+  @Test
+  void anEditedExportIsImportedButNotABadOrAStaleOne() throws IOException {
+    try (Game game = game()) {
+      game.sell("offer", "", "alice", "bob");
+      run("export", "players", "bob", "--output", "bob.json").ending(Exit.DONE);
+      String export = Files.readString(home.resolve("bob.json"));
+      Files.writeString(home.resolve("bob.json"), export.replace(": 70", ": 75"));
+      Files.writeString(home.resolve("bad.json"), export.replace(": 70", ": seventy"));
+      Files.writeString(home.resolve("stale.json"), export);
+
+      Run bad = run("import", "bad.json", "--yes");
+      assertThat(bad.ending(Exit.BAD_FILE)).isEmpty();
+      assertThat(bad.err()).contains("line 14").hasLineCount(1);
+      assertThat(game.saved("bob").coins()).isEqualTo(70);
+
+      Run asked = sandbox.run(table, Map.of(), "yes\n", "import", "bob.json", "--json");
+      assertThat(asked.err()).contains("would be written");
+      assertThat(asked.json().get("status").asText()).isEqualTo("WRITTEN");
+      assertThat(run("import", "stale.json", "--yes").ending(Exit.REFUSED)).contains("--overwrite");
+      assertThat(game.saved("bob").coins()).isEqualTo(75);
+    }
+  }
+
+  @Test
+  void anOwnerIsExportedAndThenErasedOnceConfirmed() throws IOException {
+    try (Game game = game()) {
+      byte[] noise = new byte[500_000];
+      new SplittableRandom(1).nextBytes(noise);
+      Profile<Player> alice = game.players.load("alice", Set.of("account-7")).join();
+      alice.update(it -> new Player(0, List.of(Base64.getEncoder().encodeToString(noise)))).join();
+      game.sell("offer-of-alice", "sold by alice", alice, game.players.load("bob").join());
+      game.players.send("alice", "prize", new Gift("cup")).join();
+
+      JsonNode export = run("export", "--owner", "account-7").json();
+      assertThat(export.at("/profiles/0/data/coins").asLong()).isEqualTo(30);
+      Run unconfirmed = run("erase", "--owner", "account-7");
+      assertThat(unconfirmed.ending(Exit.REFUSED)).isEmpty();
+      assertThat(unconfirmed.err()).contains("Scanning", "Would erase players/\"alice\"");
+      assertThat(game.rawScan()).contains("account-7", "chunk#");
+
+      JsonNode done = run("erase", "--owner", "account-7", "--yes", "--json").json();
+
+      assertThat(done.at("/erased/0/key").asText()).isEqualTo("alice");
+      assertThat(game.rawScan()).doesNotContain("alice", "account-7", "chunk#");
+      assertThat(game.saved("bob")).isEqualTo(new Player(70, List.of("sword")));
+    }
+  }
+
+  @Test
+  void unlockEndsASessionWithoutLosingItsWork() {
+    try (Game game = game()) {
+      game.players.load("alice").join().update(it -> new Player(7, List.of())).join();
+
+      assertThat(run("unlock", "players", "alice").ending(Exit.DONE)).contains("has let go");
+
+      assertThat(game.saved("alice").coins()).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void checkFindsWhatADeadServerLeftAndRepairsIt() {
+    try (Game game = game()) {
+      game.sell("offer", "", game.players.load("alice").join(), game.players.load("bob").join());
+      game.server.kill();
+
+      assertThat(run("check", "--dead-after", "1").ending(Exit.PROBLEMS))
+          .contains("dead server", "dead lock", "dangling pending", "0 repaired, 5 left");
+      assertThat(run("check", "--dead-after", "1", "--repair", "--json").ending(Exit.DONE))
+          .contains("\"kind\":\"DEAD_LOCK\"", "\"repaired\":5,\"left\":0");
+      assertThat(game.rawScan()).doesNotContain("pending", "server#");
+    }
+  }
+
+  @Test
+  void pruneDeletesOldTransactionsButNotInADryRun() throws IOException {
+    try (Game game = new Game(sandbox.storage(table), Duration.ofDays(40))) {
+      game.sell("old", "", "alice", "bob");
+      game.close();
+
+      assertThat(run("prune", "--older-than-days", "30", "--dry-run").ending(Exit.DONE))
+          .containsPattern("transactions to delete +1");
+      JsonNode done = run("prune", "--older-than-days", "30", "--yes", "--json").json();
+
+      assertThat(done.get("transactions").asLong()).isEqualTo(1);
+      assertThat(game.storage.scan("tx#", "", null).join().items()).isEmpty();
+    }
+  }
+
+  @Test
+  void misuseIsExplainedInALineOrTwo() {
+    Run unknown = run("show", "players", "alice", "--\u001b[2J");
+    Run garbled = sandbox.run(table, Map.of("LC_ALL", "C"), "", "erase", "players", "bøb");
+
+    assertThat(unknown.ending(Exit.USAGE)).isEmpty();
+    assertThat(unknown.err()).contains("--\\u001B[2J", "escrow-cli show --help").hasLineCount(2);
+    assertThat(garbled.ending(Exit.USAGE)).isEmpty();
+    assertThat(garbled.err()).contains("LC_ALL");
+  }
+
+  @Test
+  void aLoopbackEndpointIsAllThatIsContactedWhateverTheProfileSays() throws IOException {
+    try (ServerSocketChannel other = ServerSocketChannel.open()) {
+      other.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0));
+      other.configureBlocking(false);
+      String url = "http://127.0.0.1:" + other.socket().getLocalPort();
+      Path config =
+          Files.writeString(
+              home.resolve("roles"),
+              """
+              [profile base]
+              aws_access_key_id = test
+              aws_secret_access_key = test
+              [profile ops]
+              role_arn = arn:aws:iam::000000000000:role/ops
+              source_profile = base
+              """);
+      Map<String, String> variables =
+          Map.of("AWS_CONFIG_FILE", config.toString(), "AWS_ENDPOINT_URL", url, "http_proxy", url);
+      String options = " --profile ops --region us-east-1 --endpoint-url " + sandbox.endpoint();
+
+      Run run = sandbox.run("", variables, "", ("create-table --table " + table + options).split(" "));
+
+      assertThat(run.ending(Exit.DONE)).contains(table);
+      assertThat(other.accept()).isNull();
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.escrow.cli;
+
+import java.util.ArrayList;
+import dev.escrow.dynamodb.DynamoDbStorage;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import dev.escrow.testing.dynamodb.LocalDynamoDb;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
+
+/** A local DynamoDB server, and the jar as a process that knows of nothing but that server. */
+final class Sandbox implements AutoCloseable {
+  /** Short runs start twice as fast without the optimising compiler. */
+  static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+  record Run(int exit, String out, String err) {
+    /** Standard output, once the exit code is found to be this one. */
+    String ending(Exit expected) {
+      assertThat(exit).as(toString()).isEqualTo(expected.code);
+      return out;
+    }
+
+    JsonNode json() throws IOException {
+      return new ObjectMapper().readTree(ending(Exit.DONE));
+    }
+  }
+
+  private final LocalDynamoDb server = LocalDynamoDb.start();
+  private final DynamoDbAsyncClient client =
+      DynamoDbAsyncClient.builder()
+          .endpointOverride(server.endpoint())
+          .region(Region.of(server.region()))
+          .credentialsProvider(
+              StaticCredentialsProvider.create(
+                  AwsBasicCredentials.create(server.accessKey(), server.secretKey())))
+          .build();
+  private final Path home;
+  private final List<String> javaOptions;
+
+  Sandbox(Path home, List<String> javaOptions) {
+    this.home = home;
+    this.javaOptions = javaOptions;
+  }
+
+  DynamoDbStorage storage(String table) {
+    return DynamoDbStorage.create(client, table);
+  }
+
+  URI endpoint() {
+    return server.endpoint();
+  }
+
+  /** Runs a command with nothing on standard input. */
+  Run run(String table, String... arguments) {
+    return run(table, Map.of(), "", arguments);
+  }
+
+  Run run(String table, Map<String, String> variables, String input, String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(javaOptions);
+    command.add("-Duser.home=" + home);
+    command.addAll(List.of("-jar", Path.of("target/escrow-cli.jar").toAbsolutePath().toString()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
+    Map<String, String> environment = builder.environment();
+    environment.clear();
+    environment.put("LC_ALL", "C.UTF-8");
+    environment.put("ESCROW_TABLE", table);
+    environment.put("AWS_ENDPOINT_URL", server.endpoint().toString());
+    environment.put("AWS_REGION", server.region());
+    environment.put("AWS_ACCESS_KEY_ID", server.accessKey());
+    environment.put("AWS_SECRET_ACCESS_KEY", server.secretKey());
+    environment.put("AWS_EC2_METADATA_DISABLED", "true");
+    environment.put("AWS_CONFIG_FILE", home.resolve("config").toString());
+    environment.put("AWS_SHARED_CREDENTIALS_FILE", home.resolve("credentials").toString());
+    environment.putAll(variables);
+    try {
+      return finish(builder, input);
+    } catch (IOException | InterruptedException failure) {
+      throw new AssertionError(failure);
+    }
+  }
+
+  private Run finish(ProcessBuilder builder, String input)
+      throws IOException, InterruptedException {
+    Path in = Files.writeString(Files.createTempFile(home, "in", ""), input);
+    Path out = Files.createTempFile(home, "out", "");
+    Path err = Files.createTempFile(home, "err", "");
+    Process process =
+        builder
+            .redirectInput(in.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+    try {
+      assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("the command ended").isTrue();
+    } finally {
+      process.destroyForcibly();
+    }
+    return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    server.close();
+  }
+}

@@ -1,0 +1,206 @@
+package dev.escrow.operations;
+
+import dev.escrow.admin.Admin;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.escrow.testing.Fault;
+import dev.escrow.admin.Finding;
+import java.util.function.Function;
+import dev.escrow.admin.Imported;
+import dev.escrow.testing.Injection;
+import dev.escrow.storage.Item;
+import java.util.List;
+import dev.escrow.Outcome;
+import java.io.OutputStream;
+import dev.escrow.Participant;
+import dev.escrow.Profile;
+import dev.escrow.ProfileId;
+import dev.escrow.ProfileStore;
+import java.util.Set;
+import java.util.SplittableRandom;
+import dev.escrow.testing.Step;
+import java.util.stream.Stream;
+import dev.escrow.testing.TestCluster;
+import dev.escrow.testing.TestServer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.UnaryOperator;
+/** A small game in virtual time, and an operator with a connection that can fail. */
+final class World {
+  record Player(long coins, List<String> items) {
+    Player plus(long more) {
+      return new Player(coins + more, items);
+    }
+
+    Player with(String item) {
+      return new Player(coins, Stream.concat(items.stream(), Stream.of(item)).toList());
+    }
+
+    Player without(String item) {
+      return new Player(coins, items.stream().filter(it -> !it.equals(item)).toList());
+    }
+  }
+
+  record Gift(String item) {}
+
+  record Game(TestServer server, ProfileStore<Player> players) {
+    Profile<Player> load(String key, String... owners) {
+      return (owners.length == 0 ? players.load(key) : players.load(key, Set.of(owners))).join();
+    }
+
+    /** Loads, changes and releases. */
+    void save(String key, UnaryOperator<Player> change, String... owners) {
+      Profile<Player> profile = load(key, owners);
+      profile.update(change).join();
+      profile.release().join();
+    }
+
+    Player saved(String key) {
+      return players.view(key).join().orElseThrow().value();
+    }
+
+    CompletableFuture<Outcome> sell(
+        String id, Participant<Player> seller, Participant<Player> buyer, String item) {
+      return server
+          .escrow()
+          .atomic(seller, buyer)
+          .id(id)
+          .memo("memo of " + id)
+          .run(
+              tx -> {
+                tx.update(seller, it -> it.without(item).plus(30));
+                tx.update(buyer, it -> it.with(item).plus(-30));
+              });
+    }
+
+    /** A sale between two profiles that nobody has loaded. */
+    Outcome sell(String id, String seller, String buyer) {
+      return sell(id, players.shared(seller), players.shared(buyer), "gem").join();
+    }
+  }
+
+  record Operator(TestServer machine, Admin admin) {}
+
+  final TestCluster cluster = TestCluster.withSeed(6);
+  final Game game = start("game");
+  final Operator operator = operator();
+  final Admin admin = operator.admin;
+  private int operators;
+
+  Game start(String name) {
+    TestServer server = cluster.start(name);
+    return new Game(
+        server,
+        server
+            .escrow()
+            .store("players", Player.class)
+            .template(new Player(100, List.of()))
+            .mail(Gift.class, (player, gift) -> player.with(gift.item()))
+            .build());
+  }
+
+  Operator operator() {
+    TestServer machine = cluster.start("operator");
+    return new Operator(
+        machine,
+        Admin.on(machine.storage())
+            .scheduler(machine.scheduler())
+            .random(new SplittableRandom(operators++))
+            .build());
+  }
+
+  static ProfileId id(String key) {
+    return new ProfileId("players", key);
+  }
+
+  /** Text that does not compress, so a profile with it needs chunks. */
+  static String noise(int bytes, long seed) {
+    byte[] bits = new byte[bytes * 3 / 4];
+    new SplittableRandom(seed).nextBytes(bits);
+    return Base64.getEncoder().encodeToString(bits);
+  }
+
+  void pass(Duration time) {
+    cluster.time().advance(time);
+  }
+
+  /** Lets the call that a fault was armed for be made, and arrive if it will. */
+  void reach(Injection fault) {
+    cluster.time().await(fault.firstHit());
+    pass(Duration.ofMillis(20));
+  }
+
+  /** A server sells a sword, and dies at the decision, leaving both profiles locked and pending. */
+  void crashInSale(Fault crash, String id, String seller, String buyer) {
+    Game doomed = start("doomed");
+    Profile<Player> selling = doomed.load(seller);
+    Profile<Player> buying = doomed.load(buyer);
+    Injection fault = doomed.server.storage().next(Step.DECIDE).inject(crash);
+    doomed.sell(id, selling, buying, "sword");
+    reach(fault);
+    doomed.server.kill();
+  }
+
+  /** Every item but the beats, which move by themselves. */
+  List<Item> table() {
+    return cluster.table().items().stream().filter(it -> !it.key().sort().equals("beat")).toList();
+  }
+
+  List<Item> items(String partitionPrefix, String sortPrefix) {
+    return cluster.table().items().stream()
+        .filter(it -> it.key().partition().startsWith(partitionPrefix))
+        .filter(it -> it.key().sort().startsWith(sortPrefix))
+        .toList();
+  }
+
+  List<Finding.Kind> check() {
+    List<Finding.Kind> found = new ArrayList<>();
+    admin.check(finding -> found.add(finding.kind())).join();
+    return found;
+  }
+
+  List<String> historyIds(String key) {
+    return admin.history(id(key), 1000, null).join().entries().stream()
+        .map(entry -> entry.id().orElse("(erased)"))
+        .toList();
+  }
+
+  String export(String key) {
+    return written(out -> admin.export(id(key), out));
+  }
+
+  static String written(Function<OutputStream, CompletableFuture<Long>> export) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    export.apply(out).join();
+    return out.toString(UTF_8);
+  }
+
+  List<Imported.Status> importText(String json, boolean overwrite) {
+    return importBytes(json.getBytes(UTF_8), overwrite);
+  }
+
+  List<Imported.Status> importBytes(byte[] file, boolean overwrite) {
+    List<Imported.Status> results = new ArrayList<>();
+    admin
+        .importFrom(() -> new ByteArrayInputStream(file), overwrite, it -> results.add(it.status()))
+        .join();
+    return results;
+  }
+
+  /** Makes a new operator's call of this number suffer; says whether there was such a call. */
+  boolean interrupt(int call, Fault fault, Function<Admin, CompletableFuture<?>> work) {
+    Operator unlucky = operator();
+    Injection injection =
+        unlucky.machine.storage().next(Step.values()).skip(call).inject(fault);
+    CompletableFuture<?> result = work.apply(unlucky.admin);
+    cluster.time().runUntil(() -> result.isDone() || unlucky.machine.isKilled());
+    if (!unlucky.machine.isKilled()) {
+      result.join();
+    }
+    pass(Duration.ofMillis(100));
+    return injection.hits() > 0;
+  }
+}
