@@ -83,6 +83,13 @@
                     <exclude>META-INF/io.netty.versions.properties</exclude>
                   </excludes>
                 </filter>
+                <!-- Jackson's own jar has the same licence files. -->
+                <filter>
+                  <artifact>software.amazon.awssdk:third-party-jackson-core</artifact>
+                  <excludes>
+                    <exclude>META-INF/*-LICENSE</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -6,6 +6,8 @@ import dev.escrow.admin.Imported;
 import dev.escrow.internal.text.Texts;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,7 +48,8 @@ final class Import extends Destructive {
         switch (result.status()) {
           case WRITTEN -> dry ? "would be written" : "written";
           case UNCHANGED -> "already as in the file";
-          case CHANGED -> "refused: changed or gone since the export (see --overwrite)";
+          case CHANGED -> "refused: changed since the export (see --overwrite)";
+          case GONE -> "refused: nothing is saved under exactly this key (see --overwrite)";
           case LOCKED -> "refused: in use on a server (see unlock), or being erased";
         };
     ObjectNode json =
@@ -54,6 +57,10 @@ final class Import extends Destructive {
             .put("inbox", result.inbox())
             .put("status", result.status().name())
             .put("dryRun", dry);
-    terminal().result(json, (result.inbox() ? "inbox of " : "") + result.profile() + ": " + fate);
+    result.changes().forEach(json.putArray("changes")::add);
+    List<String> lines = new ArrayList<>();
+    lines.add((result.inbox() ? "inbox of " : "") + result.profile() + ": " + fate);
+    result.changes().forEach(change -> lines.add("  " + change));
+    terminal().result(json, lines);
   }
 }

@@ -1,31 +1,32 @@
 package dev.escrow.cli;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.escrow.Profile;
-import java.util.Set;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.escrow.Profile;
 import dev.escrow.cli.Game.Gift;
 import dev.escrow.cli.Game.Player;
 import dev.escrow.cli.Sandbox.Run;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the jar as a process. Each start takes a second or two, so a test checks several things. */
 class CommandsIT {
@@ -124,7 +125,7 @@ class CommandsIT {
       assertThat(game.saved("bob").coins()).isEqualTo(70);
 
       Run asked = sandbox.run(table, Map.of(), "yes\n", "import", "bob.json", "--json");
-      assertThat(asked.err()).contains("would be written");
+      assertThat(asked.err()).contains("would be written", "data.coins: 70 -> 75");
       assertThat(asked.json().get("status").asText()).isEqualTo("WRITTEN");
       assertThat(run("import", "stale.json", "--yes").ending(Exit.REFUSED)).contains("--overwrite");
       assertThat(game.saved("bob").coins()).isEqualTo(75);
@@ -210,7 +211,7 @@ class CommandsIT {
   @Test
   void aLoopbackEndpointIsAllThatIsContactedWhateverTheProfileSays() throws IOException {
     try (ServerSocketChannel other = ServerSocketChannel.open()) {
-      other.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0));
+      other.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       other.configureBlocking(false);
       String url = "http://127.0.0.1:" + other.socket().getLocalPort();
       Path config =
@@ -228,7 +229,8 @@ class CommandsIT {
           Map.of("AWS_CONFIG_FILE", config.toString(), "AWS_ENDPOINT_URL", url, "http_proxy", url);
       String options = " --profile ops --region us-east-1 --endpoint-url " + sandbox.endpoint();
 
-      Run run = sandbox.run("", variables, "", ("create-table --table " + table + options).split(" "));
+      Run run =
+          sandbox.run("", variables, "", ("create-table --table " + table + options).split(" "));
 
       assertThat(run.ending(Exit.DONE)).contains(table);
       assertThat(other.accept()).isNull();

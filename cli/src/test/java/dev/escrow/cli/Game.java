@@ -1,14 +1,16 @@
 package dev.escrow.cli;
 
-import java.time.Duration;
-import dev.escrow.dynamodb.DynamoDbStorage;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.escrow.Outcome;
 import dev.escrow.Participant;
 import dev.escrow.ProfileStore;
+import dev.escrow.dynamodb.DynamoDbStorage;
 import dev.escrow.storage.Storage;
 import dev.escrow.testing.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.List;
+
 /** A game server on a new table. */
 final class Game implements AutoCloseable {
   record Player(long coins, List<String> items) {}

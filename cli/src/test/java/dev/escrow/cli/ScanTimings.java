@@ -1,23 +1,24 @@
 package dev.escrow.cli;
 
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.escrow.SharedProfile;
+import dev.escrow.cli.Game.Player;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.escrow.SharedProfile;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.escrow.cli.Game.Player;
-import java.lang.management.ManagementFactory;
 
 /**
  * Times the commands that scan, as whole processes with a small heap. It is no part of the usual

@@ -1,29 +1,29 @@
 package dev.escrow.operations;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.escrow.storage.Condition;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.escrow.testing.Fault;
-import dev.escrow.admin.Finding;
-import dev.escrow.storage.InMemoryStorage;
-import dev.escrow.testing.Injection;
-import dev.escrow.storage.Item;
-import dev.escrow.storage.Key;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.escrow.Profile;
-import dev.escrow.testing.Step;
-import org.junit.jupiter.api.Test;
-import dev.escrow.storage.Version;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.escrow.operations.World.id;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escrow.Profile;
+import dev.escrow.admin.Finding;
 import dev.escrow.admin.Finding.Kind;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Player;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.InMemoryStorage;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Version;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckTest {
   private final World world = new World();

@@ -1,33 +1,33 @@
 package dev.escrow.operations;
 
-import dev.escrow.AbortReason;
-import dev.escrow.admin.Admin;
-import dev.escrow.testing.Call;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.escrow.admin.Erasure;
-import dev.escrow.testing.Fault;
-import dev.escrow.admin.Finding;
-import java.util.function.Function;
-import dev.escrow.testing.Injection;
-import dev.escrow.storage.Item;
-import java.util.List;
-import dev.escrow.error.LockLostException;
-import dev.escrow.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.escrow.Profile;
-import dev.escrow.error.ProfileLockedException;
-import dev.escrow.testing.Step;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.escrow.operations.World.id;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.escrow.operations.World.id;
 
+import dev.escrow.AbortReason;
+import dev.escrow.Outcome;
+import dev.escrow.Profile;
+import dev.escrow.admin.Admin;
+import dev.escrow.admin.Erasure;
+import dev.escrow.admin.Finding;
+import dev.escrow.error.LockLostException;
+import dev.escrow.error.ProfileLockedException;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Gift;
 import dev.escrow.operations.World.Player;
+import dev.escrow.storage.Item;
+import dev.escrow.testing.Call;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EraseTest {
   private static final String KEY = "alice";
@@ -91,8 +91,12 @@ class EraseTest {
 
   @ParameterizedTest
   @CsvSource({
-    "CRASH_BEFORE,true", "CRASH_AFTER,true", "CRASH_BEFORE,false", "CRASH_AFTER,false",
-    "DISCONNECT,true", "DUPLICATE,true"
+    "CRASH_BEFORE,true",
+    "CRASH_AFTER,true",
+    "CRASH_BEFORE,false",
+    "CRASH_AFTER,false",
+    "DISCONNECT,true",
+    "DUPLICATE,true"
   })
   void anErasureSurvivesAFaultAtEveryCall(Fault.Kind kind, boolean byOwner) {
     Function<Admin, CompletableFuture<?>> erase =

@@ -1,23 +1,24 @@
 package dev.escrow.operations;
 
-import dev.escrow.Codec;
-import java.time.Duration;
-import java.io.IOException;
-import dev.escrow.admin.Imported;
-import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.escrow.Codec;
 import dev.escrow.ProfileId;
 import dev.escrow.StoreBuilder;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.escrow.admin.Imported;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Gift;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExportTest {
   record Numbers(long whole, double fraction, double zero, BigDecimal price, BigInteger huge) {}

@@ -1,33 +1,35 @@
 package dev.escrow.operations;
 
-import java.io.ByteArrayInputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.escrow.testing.Fault;
-import dev.escrow.testing.Injection;
-import dev.escrow.error.InvalidDataException;
-import dev.escrow.storage.Item;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.escrow.Profile;
-import dev.escrow.testing.Step;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.escrow.admin.Imported.Status.CHANGED;
 import static dev.escrow.admin.Imported.Status.LOCKED;
 import static dev.escrow.admin.Imported.Status.UNCHANGED;
 import static dev.escrow.admin.Imported.Status.WRITTEN;
 import static dev.escrow.operations.World.id;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escrow.Profile;
+import dev.escrow.admin.Imported;
+import dev.escrow.error.InvalidDataException;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Gift;
 import dev.escrow.operations.World.Player;
+import dev.escrow.storage.Item;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportTest {
   private final World world = new World();
@@ -60,7 +62,7 @@ class ImportTest {
     assertThat(game.saved("alice").coins()).isEqualTo(101);
 
     world.admin.erase(id("alice")).join();
-    assertThat(world.importText(edited, false)).containsExactly(CHANGED);
+    assertThat(world.importText(edited, false)).containsExactly(Imported.Status.GONE);
     assertThat(world.table()).isEmpty();
 
     assertThat(world.importText(edited, true)).containsExactly(WRITTEN);
@@ -139,7 +141,8 @@ class ImportTest {
     byte[] file = editedExport().replace("épée", large).getBytes(UTF_8);
     World.Operator importer = world.operator();
     Injection head = importer.machine().storage().next(Step.RELEASE).skip(1).inject(Fault.HOLD);
-    var importing = importer.admin().importFrom(() -> new ByteArrayInputStream(file), false, it -> {});
+    var importing =
+        importer.admin().importFrom(() -> new ByteArrayInputStream(file), false, it -> {});
     world.reach(head);
 
     world.admin.repair(finding -> {}).join();
@@ -195,6 +198,29 @@ class ImportTest {
     assertThat(game.saved("alice")).isEqualTo(new Player(999, List.of("épée")));
   }
 
+  @Test
+  void sortedKeysAndRespelledNumbersAreNoEditAndTheRealEditsAreListed() {
+    game.save("alice", it -> it.with("axe").with("bow").with("cup"));
+    String respelled =
+        world
+            .export("alice")
+            .replaceFirst("(?s)\"coins\": 100,(.*?])", "$1, \"coins\": 1.0e2")
+            .replace("\"format\": 1", "\"format\": 1.0");
+    assertThat(world.importText(respelled, false)).containsExactly(UNCHANGED);
+
+    byte[] edited = respelled.replace("1.0e2", "150.0").replace("\"axe\",", "").getBytes(UTF_8);
+    List<String> changes = new ArrayList<>();
+    world
+        .admin
+        .importFrom(
+            () -> new ByteArrayInputStream(edited), false, it -> changes.addAll(it.changes()))
+        .join();
+
+    assertThat(changes)
+        .containsExactly("data.coins: 100 -> 150", "data.items[0]: \"axe\" -> (none)");
+    assertThat(game.load("alice").get()).isEqualTo(new Player(150, List.of("bow", "cup")));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -241,7 +267,8 @@ class ImportTest {
     assertRefused(new byte[0], "line 1: expected an export");
     assertRefused(edited.substring(0, edited.length() - 3).getBytes(UTF_8), "end-of-input");
     assertRefused((edited + edited).getBytes(UTF_8), "more after the end");
-    assertRefused(edited.replace("999", "[".repeat(5000)).getBytes(UTF_8), "line 14: ");
+    assertRefused(edited.replace(": 999", ":" + "[".repeat(5000)).getBytes(UTF_8), "line 14: ");
+    assertRefused(edited.replace(": 999", ": 1e99999999999").getBytes(UTF_8), "line 5: ");
     assertRefused(edited.replace("épée", "x".repeat(5 << 20)).getBytes(UTF_8), "larger than");
     assertRefused(edited.getBytes(StandardCharsets.ISO_8859_1), "line 16: Invalid UTF-8");
   }

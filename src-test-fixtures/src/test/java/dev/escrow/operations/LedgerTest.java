@@ -1,25 +1,25 @@
 package dev.escrow.operations;
 
-import dev.escrow.admin.Admin;
-import java.time.Duration;
-import dev.escrow.testing.Fault;
-import dev.escrow.admin.HistoryPage;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.escrow.storage.Item;
-import dev.escrow.admin.LedgerEntry;
-import java.util.List;
-import java.util.Optional;
-import dev.escrow.ProfileId;
-import org.junit.jupiter.api.Test;
+import static dev.escrow.operations.World.id;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.escrow.operations.World.id;
 
+import dev.escrow.ProfileId;
+import dev.escrow.admin.Admin;
+import dev.escrow.admin.HistoryPage;
+import dev.escrow.admin.LedgerEntry;
 import dev.escrow.admin.LedgerEntry.Kind;
 import dev.escrow.admin.LedgerEntry.Party;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Gift;
+import dev.escrow.storage.Item;
+import dev.escrow.testing.Fault;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class LedgerTest {
   private final World world = new World();

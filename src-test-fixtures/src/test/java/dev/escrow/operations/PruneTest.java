@@ -1,25 +1,26 @@
 package dev.escrow.operations;
 
-import java.util.concurrent.CompletableFuture;
-import dev.escrow.storage.Condition;
-import java.time.Duration;
-import dev.escrow.testing.Fault;
-import dev.escrow.error.IncompatibleDataException;
-import dev.escrow.testing.Injection;
-import java.util.stream.IntStream;
-import dev.escrow.storage.Item;
-import dev.escrow.storage.Key;
-import java.util.List;
-import java.util.Map;
-import dev.escrow.Outcome;
-import dev.escrow.admin.Pruning;
-import dev.escrow.testing.Step;
-import org.junit.jupiter.api.Test;
-import dev.escrow.storage.Value;
-import dev.escrow.storage.Version;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.escrow.Outcome;
+import dev.escrow.admin.Pruning;
+import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.operations.World.Game;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Value;
+import dev.escrow.storage.Version;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class PruneTest {
   private static final Duration WEEK = Duration.ofDays(7);

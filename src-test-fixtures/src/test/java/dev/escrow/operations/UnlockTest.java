@@ -1,21 +1,21 @@
 package dev.escrow.operations;
 
-import dev.escrow.admin.Admin;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.escrow.testing.Fault;
-import dev.escrow.testing.Injection;
-import dev.escrow.Profile;
-import dev.escrow.error.ProfileLockedException;
-import dev.escrow.testing.Step;
-import org.junit.jupiter.api.Test;
-import dev.escrow.admin.Unlocked;
+import static dev.escrow.operations.World.id;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.escrow.operations.World.id;
 
+import dev.escrow.Profile;
+import dev.escrow.admin.Admin;
+import dev.escrow.admin.Unlocked;
+import dev.escrow.error.ProfileLockedException;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Player;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 
 class UnlockTest {
   private final World world = new World();

@@ -1,33 +1,35 @@
 package dev.escrow.operations;
 
-import dev.escrow.admin.Admin;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.escrow.testing.Fault;
-import dev.escrow.admin.Finding;
-import java.util.function.Function;
-import dev.escrow.admin.Imported;
-import dev.escrow.testing.Injection;
-import dev.escrow.storage.Item;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.escrow.Outcome;
-import java.io.OutputStream;
 import dev.escrow.Participant;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
-import java.util.Set;
-import java.util.SplittableRandom;
+import dev.escrow.admin.Admin;
+import dev.escrow.admin.Finding;
+import dev.escrow.admin.Imported;
+import dev.escrow.storage.Item;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
-import java.util.stream.Stream;
 import dev.escrow.testing.TestCluster;
 import dev.escrow.testing.TestServer;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /** A small game in virtual time, and an operator with a connection that can fail. */
 final class World {
   record Player(long coins, List<String> items) {
@@ -193,8 +195,7 @@ final class World {
   /** Makes a new operator's call of this number suffer; says whether there was such a call. */
   boolean interrupt(int call, Fault fault, Function<Admin, CompletableFuture<?>> work) {
     Operator unlucky = operator();
-    Injection injection =
-        unlucky.machine.storage().next(Step.values()).skip(call).inject(fault);
+    Injection injection = unlucky.machine.storage().next(Step.values()).skip(call).inject(fault);
     CompletableFuture<?> result = work.apply(unlucky.admin);
     cluster.time().runUntil(() -> result.isDone() || unlucky.machine.isKilled());
     if (!unlucky.machine.isKilled()) {

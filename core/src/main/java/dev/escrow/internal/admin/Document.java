@@ -2,58 +2,74 @@ package dev.escrow.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.escrow.ProfileId;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.data.SchemaSettings;
 import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.tx.Inbox;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a profile or an inbox holds, in the form in which it is exported, compared and imported.
- * Immutable; any thread.
+ * Immutable. Making one takes a while, so workers do.
  */
 final class Document {
   private static final int REVISION_BYTES = 12;
+  private static final Json.Binding INBOX = Json.STANDARD.bind(Json.STANDARD.typeOf(Inbox.class));
+
+  /** A document to store, and how it differs from the one before. */
+  record Edited(Document document, List<String> changes) {}
 
   private final List<String> owners;
   private final List<String> migrations;
   private final byte[] bytes;
+  private final @Nullable List<String> letters;
   private final boolean json;
-  private final List<String> letters;
+  private final String revision;
 
   private Document(
       List<String> owners,
       List<String> migrations,
       byte[] bytes,
-      boolean json,
-      List<String> letters) {
+      @Nullable List<String> letters,
+      boolean json) {
     this.owners = owners;
     this.migrations = migrations;
     this.bytes = bytes;
-    this.json = json;
     this.letters = letters;
+    this.json = json;
+    this.revision = digest();
   }
 
-  static Document ofProfile(List<String> owners, List<String> migrations, byte[] data) {
+  /** Data that must be JSON, and compact. Throws a {@link Refusal} if no server could parse it. */
+  static Document ofJson(List<String> owners, List<String> migrations, byte[] data) {
+    return new Document(owners, migrations, data, null, true);
+  }
+
+  /** Data from any codec. */
+  static Document ofBytes(List<String> owners, List<String> migrations, byte[] data) {
     Optional<byte[]> compact = Verbatim.compact(data);
-    return new Document(owners, migrations, compact.orElse(data), compact.isPresent(), List.of());
+    try {
+      return new Document(owners, migrations, compact.orElse(data), null, compact.isPresent());
+    } catch (Refusal | ArithmeticException pastTheLimitsOfJson) {
+      return new Document(owners, migrations, data, null, false);
+    }
   }
 
-  /** The letters are compact JSON. */
+  /** As {@link #ofJson}, of each letter. */
   static Document ofInbox(List<String> letters) {
-    byte[] bytes =
-        Json.STANDARD
-            .bind(Json.STANDARD.typeOf(Inbox.class))
-            .write(new Inbox(letters), Integer.MAX_VALUE);
-    return new Document(List.of(), List.of(), bytes, true, letters);
+    byte[] bytes = INBOX.write(new Inbox(letters), Integer.MAX_VALUE);
+    return new Document(List.of(), List.of(), bytes, letters, true);
   }
 
   /** Reads what is saved at an address, if anything is. */
@@ -63,10 +79,14 @@ final class Document {
     }
     Head head = durable.head();
     byte[] bytes = durable.data().bytes();
-    return Optional.of(
-        head.address().inbox()
-            ? ofInbox(lettersIn(head.address().id(), bytes))
-            : ofProfile(head.content().owners(), head.content().migrations(), bytes));
+    if (!head.address().inbox()) {
+      return Optional.of(ofBytes(head.content().owners(), head.content().migrations(), bytes));
+    }
+    try {
+      return Optional.of(ofInbox(((Inbox) INBOX.read(bytes, Refusal::corrupt)).letters()));
+    } catch (Refusal damage) {
+      throw new CorruptDataException(head.address().id(), "its inbox is damaged", damage);
+    }
   }
 
   List<String> owners() {
@@ -86,35 +106,58 @@ final class Document {
   }
 
   List<String> letters() {
-    return letters;
+    return letters == null ? List.of() : letters;
   }
 
   /** A digest of the content alone, which a lock, a snapshot or an idle save leaves as it is. */
   String revision() {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      for (List<String> texts : List.of(owners, migrations)) {
-        texts.forEach(text -> digest.update((text.length() + ":" + text).getBytes(UTF_8)));
-        digest.update((byte) ';');
-      }
-      return HexFormat.of().formatHex(digest.digest(bytes), 0, REVISION_BYTES);
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new AssertionError("every JDK has SHA-256", impossible);
-    }
+    return revision;
   }
 
-  private static List<String> lettersIn(ProfileId id, byte[] bytes) {
-    List<String> letters = new ArrayList<>();
-    try {
-      Json json = Json.STANDARD;
-      Inbox inbox = (Inbox) json.bind(json.typeOf(Inbox.class)).read(bytes, Refusal::corrupt);
-      for (String letter : inbox.letters()) {
-        byte[] stored = letter.getBytes(UTF_8);
-        letters.add(new String(Verbatim.compact(stored).orElse(stored), UTF_8));
-      }
-    } catch (Refusal damage) {
-      throw new CorruptDataException(id, "its inbox is damaged", damage);
+  /** This document as it would replace a stored one; null if there is none, or it is damaged. */
+  Edited over(@Nullable Document stored) {
+    if (stored == null) {
+      return new Edited(this, List.of("all of it is new"));
     }
-    return List.copyOf(letters);
+    Edits edits = new Edits();
+    edits.apply("owners", treeOf(stored.owners), treeOf(owners));
+    edits.apply("migrations", treeOf(stored.migrations), treeOf(migrations));
+    JsonNode data = edits.apply(letters == null ? "data" : "inbox", stored.tree(), tree());
+    if (!json || !stored.json) {
+      return new Edited(this, edits.lines());
+    }
+    Document respelled =
+        letters == null
+            ? ofJson(owners, migrations, print(data))
+            : ofInbox(data.valueStream().map(it -> new String(print(it), UTF_8)).toList());
+    int limit = letters == null ? SchemaSettings.MAX_BYTES : Inbox.MAX_BYTES;
+    return new Edited(respelled.bytes.length <= limit ? respelled : this, edits.lines());
+  }
+
+  private JsonNode tree() {
+    if (letters == null) {
+      return json ? Json.STANDARD.parse(bytes) : JsonNodeFactory.instance.binaryNode(bytes);
+    }
+    ArrayNode messages = JsonNodeFactory.instance.arrayNode();
+    letters.forEach(letter -> messages.add(Json.STANDARD.parse(letter.getBytes(UTF_8))));
+    return messages;
+  }
+
+  private String digest() {
+    MessageDigest digest = Journal.sha256();
+    for (JsonNode part : List.of(treeOf(owners), treeOf(migrations), tree())) {
+      Edits.spell(part, token -> digest.update((token.length() + ":" + token).getBytes(UTF_8)));
+    }
+    return HexFormat.of().formatHex(digest.digest(), 0, REVISION_BYTES);
+  }
+
+  private static JsonNode treeOf(List<String> texts) {
+    ArrayNode tree = JsonNodeFactory.instance.arrayNode();
+    texts.forEach(tree::add);
+    return tree;
+  }
+
+  private static byte[] print(JsonNode tree) {
+    return Json.STANDARD.print(tree, Integer.MAX_VALUE);
   }
 }

@@ -2,16 +2,16 @@ package dev.escrow.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.escrow.ProfileId;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.internal.data.SchemaSettings;
+import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.holding.Owners;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.text.Texts;
@@ -43,14 +43,6 @@ final class ExportReader implements AutoCloseable {
   /** A profile or an inbox as the file wants it, and the revision that it was exported at. */
   record Wanted(Address address, Document document, @Nullable String revision) {}
 
-  private static final JsonFactory EDITED =
-      Verbatim.JSON
-          .rebuild()
-          .configure(StreamReadFeature.AUTO_CLOSE_SOURCE, true)
-          .build()
-          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature())
-          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature());
-
   private final JsonParser json;
   private final Set<ProfileId> seen = new HashSet<>();
   private boolean begun;
@@ -60,7 +52,11 @@ final class ExportReader implements AutoCloseable {
 
   ExportReader(Callable<InputStream> file) {
     try {
-      json = EDITED.createParser(file.call());
+      json =
+          new JsonFactoryBuilder(Verbatim.JSON)
+              .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+              .build()
+              .createParser(file.call());
     } catch (Exception failure) {
       throw new UncheckedIOException(
           failure instanceof IOException cause ? cause : new IOException(failure));
@@ -121,8 +117,10 @@ final class ExportReader implements AutoCloseable {
   private void readTopField(String field) throws IOException {
     switch (field) {
       case "format" -> {
-        expect(JsonToken.VALUE_NUMBER_INT, "the format's number");
-        if (!json.getText().equals(String.valueOf(ExportWriter.FORMAT))) {
+        if (!json.currentToken().isNumeric()) {
+          throw bad("expected the format's number, without quotes");
+        }
+        if (json.getDoubleValue() != ExportWriter.FORMAT) {
           throw bad("this version of Escrow reads only format " + ExportWriter.FORMAT);
         }
         hasFormat = true;
@@ -149,11 +147,15 @@ final class ExportReader implements AutoCloseable {
   private List<Wanted> readProfile() throws IOException {
     JsonLocation start = json.currentTokenLocation();
     Fields fields = new Fields();
-    for (String field; (field = json.nextFieldName()) != null; ) {
-      json.nextToken();
-      fields.read(field);
+    try {
+      for (String field; (field = json.nextFieldName()) != null; ) {
+        json.nextToken();
+        fields.read(field);
+      }
+      return fields.wanted(start);
+    } catch (Refusal | ArithmeticException unparsable) {
+      throw bad(start, "the profile that starts here nests too deeply, or has too large a number");
     }
-    return fields.wanted(start);
   }
 
   /** One profile's fields, which may come in any order. */
@@ -165,6 +167,7 @@ final class ExportReader implements AutoCloseable {
     private @Nullable List<String> owners;
     private @Nullable List<String> migrations;
     private byte @Nullable [] data;
+    private boolean base64;
     private @Nullable Document inbox;
 
     void read(String field) throws IOException {
@@ -179,7 +182,8 @@ final class ExportReader implements AutoCloseable {
           if (data != null) {
             throw bad("a profile has \"data\" or \"dataBase64\", not both");
           }
-          data = field.equals("data") ? value(SchemaSettings.MAX_BYTES) : readBase64();
+          base64 = field.equals("dataBase64");
+          data = base64 ? readBase64() : value(SchemaSettings.MAX_BYTES);
         }
         case "inbox" -> inbox = readInbox();
         case "history", "inboxHistory" -> json.skipChildren();
@@ -194,11 +198,13 @@ final class ExportReader implements AutoCloseable {
       }
       List<Wanted> wanted = new ArrayList<>();
       if (data != null || revision != null || inbox == null) {
+        List<String> whose = required(owners, "owners", start);
+        List<String> applied = required(migrations, "migrations", start);
+        byte[] bytes = required(data, "data", start);
         Document document =
-            Document.ofProfile(
-                required(owners, "owners", start),
-                required(migrations, "migrations", start),
-                required(data, "data", start));
+            base64
+                ? Document.ofBytes(whose, applied, bytes)
+                : Document.ofJson(whose, applied, bytes);
         wanted.add(new Wanted(Address.profile(id), document, revision));
       }
       if (inbox != null) {

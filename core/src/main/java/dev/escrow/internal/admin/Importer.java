@@ -1,12 +1,9 @@
 package dev.escrow.internal.admin;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.escrow.admin.Imported;
 import dev.escrow.internal.admin.ExportReader.Wanted;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.async.Loop;
-import dev.escrow.internal.record.Address;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -59,33 +56,16 @@ final class Importer {
     if (parts.isEmpty()) {
       return Futures.done();
     }
-    Wanted first = parts.get(0);
-    Address address = first.address();
-    return isWanted(first)
+    Replacement first = new Replacement(job, servers, parts.get(0), overwrite);
+    return first
+        .isCalledFor()
         .thenCompose(
-            wanted ->
-                !wanted
-                    ? Futures.done()
-                    : new Replacement(job, servers, first, overwrite)
-                        .run()
-                        .thenCompose(
-                            status -> {
-                              Imported result = new Imported(address.id(), address.inbox(), status);
-                              results.accept(result);
-                              return store(
-                                  result.refused() ? List.of() : parts.subList(1, parts.size()));
-                            }));
+            calledFor ->
+                calledFor ? first.run().thenCompose(it -> carryOn(it, parts)) : Futures.done());
   }
 
-  /**
-   * An inbox that nobody edited stays as it is now, or the import would drop mail that has come
-   * since and bring back mail that was claimed. It is restored only if it is gone or damaged.
-   */
-  private CompletableFuture<Boolean> isWanted(Wanted wanted) {
-    if (!wanted.address().inbox() || !wanted.document().revision().equals(wanted.revision())) {
-      return completedFuture(true);
-    }
-    return Replacement.revisionAt(job.host(), wanted.address())
-        .thenApply(now -> now.equals(Replacement.NOTHING) || now.equals(Replacement.DAMAGED));
+  private CompletableFuture<Void> carryOn(Imported result, List<Wanted> parts) {
+    results.accept(result);
+    return result.refused() ? Futures.done() : store(parts.subList(1, parts.size()));
   }
 }

@@ -1,8 +1,10 @@
 package dev.escrow.internal.admin;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.escrow.admin.Imported;
 import dev.escrow.admin.Imported.Status;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.admin.ExportReader.Wanted;
@@ -16,6 +18,7 @@ import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Link;
 import dev.escrow.internal.record.Payload;
 import dev.escrow.internal.record.Wear;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,45 +26,64 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one imported document in place of what an address holds, and keeps its history. */
 final class Replacement {
-  /** The revision of an address where nothing is saved. */
-  static final String NOTHING = "";
+  /** Stand in for a revision where nothing is saved, and where it cannot be read. */
+  private static final String NOTHING = "nothing";
 
-  /** The revision of data that cannot be read, which no export has. */
-  static final String DAMAGED = "damaged";
+  private static final String DAMAGED = "damaged";
+
+  private record Current(String revision, @Nullable Document document) {}
 
   private final Host host;
   private final Heads heads;
   private final Vacancy vacancy;
   private final Address address;
-  private final Document document;
-  private final String revision;
+  private final Wanted wanted;
 
   /** What may be replaced; null until the first look, if that is anything. */
   private @Nullable String expected;
 
-  private boolean sent;
+  /** Those of a write that has been sent, and so may have applied. */
+  private @Nullable List<String> changes;
 
   Replacement(Job job, Servers servers, Wanted wanted, boolean overwrite) {
     this.host = job.host();
     this.heads = new Heads(job);
     this.address = wanted.address();
     this.vacancy = new Vacancy(job, servers, address);
-    this.document = wanted.document();
-    this.revision = document.revision();
+    this.wanted = wanted;
     this.expected = overwrite ? null : Objects.requireNonNullElse(wanted.revision(), NOTHING);
   }
 
-  CompletableFuture<Status> run() {
-    return heads.retry(address, () -> vacancy.withoutAsking().thenCompose(this::consider));
+  /**
+   * An inbox that nobody edited stays as it is now, or the import would drop mail that has come
+   * since and bring back mail that was claimed. It is restored only if it is gone or damaged.
+   */
+  CompletableFuture<Boolean> isCalledFor() {
+    return address.inbox() && wanted.document().revision().equals(wanted.revision())
+        ? read().thenApply(now -> now.document == null)
+        : completedFuture(true);
   }
 
-  static CompletableFuture<String> revisionAt(Host host, Address address) {
+  CompletableFuture<Imported> run() {
+    return heads
+        .retry(address, () -> vacancy.withoutAsking().thenCompose(this::consider))
+        .thenApply(
+            status ->
+                new Imported(
+                    address.id(),
+                    address.inbox(),
+                    status,
+                    status == Status.WRITTEN ? requireNonNull(changes) : List.of()));
+  }
+
+  private CompletableFuture<Current> read() {
     return Stored.read(host, address)
-        .thenApply(stored -> stored.document() == null ? NOTHING : stored.document().revision())
+        .thenApply(Stored::document)
+        .thenApply(it -> new Current(it == null ? NOTHING : it.revision(), it))
         .exceptionallyCompose(
             failure ->
                 Futures.cause(failure) instanceof CorruptDataException
-                    ? completedFuture(DAMAGED)
+                    ? completedFuture(new Current(DAMAGED, null))
                     : failedFuture(failure));
   }
 
@@ -73,27 +95,33 @@ final class Replacement {
     Head head = seen.head();
     if (seen.holder() != null || (head != null && head.erasing())) {
       // A player may have joined just after a write whose reply was lost.
-      return (sent ? revisionAt(host, address) : completedFuture(NOTHING))
-          .thenApply(now -> Optional.of(now.equals(revision) ? Status.WRITTEN : Status.LOCKED));
+      return (changes == null ? completedFuture(false) : read().thenApply(this::isAsWanted))
+          .thenApply(landed -> Optional.of(landed ? Status.WRITTEN : Status.LOCKED));
     }
     CompletableFuture<Head> successor =
         head == null
             ? completedFuture(Head.created(address, host.dice().epoch(), null))
             : heads.successorOf(head);
-    return successor.thenCompose(
-        next -> revisionAt(host, address).thenCompose(now -> compare(head, next, now)));
+    return successor.thenCompose(next -> read().thenCompose(now -> compare(head, next, now)));
   }
 
-  private CompletableFuture<Optional<Status>> compare(@Nullable Head head, Head next, String now) {
-    if (now.equals(revision)) {
-      return completedFuture(Optional.of(sent ? Status.WRITTEN : Status.UNCHANGED));
+  private boolean isAsWanted(Current now) {
+    return now.revision.equals(wanted.document().revision());
+  }
+
+  private CompletableFuture<Optional<Status>> compare(@Nullable Head head, Head next, Current now) {
+    if (isAsWanted(now)) {
+      return completedFuture(Optional.of(changes == null ? Status.UNCHANGED : Status.WRITTEN));
     }
-    if (expected != null && !expected.equals(now)) {
-      return completedFuture(Optional.of(Status.CHANGED));
+    if (expected != null && !expected.equals(now.revision)) {
+      return completedFuture(
+          Optional.of(now.revision.equals(NOTHING) ? Status.GONE : Status.CHANGED));
     }
     // Even an overwrite replaces only this: a second one could undo play that followed the first.
-    expected = now;
-    return (head == null ? create(next) : replace(head, next))
+    expected = now.revision;
+    return host.loop()
+        .work(() -> wanted.document().over(now.document))
+        .thenCompose(edited -> head == null ? create(next, edited) : replace(head, next, edited))
         .thenCompose(
             written ->
                 written
@@ -102,38 +130,42 @@ final class Replacement {
   }
 
   /** Empty at first, as by a lock, so that a late copy of the creation brings no data back. */
-  private CompletableFuture<Boolean> create(Head empty) {
+  private CompletableFuture<Boolean> create(Head empty, Document.Edited edited) {
     return heads
         .replace(null, empty)
         .thenCompose(
-            created -> created ? replace(empty, empty.takenBy(null)) : completedFuture(false));
+            created ->
+                created ? replace(empty, empty.takenBy(null), edited) : completedFuture(false));
   }
 
-  private CompletableFuture<Boolean> replace(Head head, Head next) {
+  private CompletableFuture<Boolean> replace(Head head, Head next, Document.Edited edited) {
     return host.loop()
-        .work(() -> Packed.inline(document.bytes()))
+        .work(() -> Packed.inline(edited.document().bytes()))
         .thenCompose(
             inline ->
                 inline.isPresent()
-                    ? write(head, next, inline.get())
+                    ? write(head, next, inline.get(), edited)
                     : heads
                         .replace(head, next)
                         .thenCompose(
-                            started -> started ? writeLarge(next) : completedFuture(false)));
+                            started ->
+                                started ? writeLarge(next, edited) : completedFuture(false)));
   }
 
   /**
    * Runs in an epoch of its own. Nobody collects chunks of the head's own epoch, and if that epoch
    * ends first, the head that would name them is rejected.
    */
-  private CompletableFuture<Boolean> writeLarge(Head own) {
+  private CompletableFuture<Boolean> writeLarge(Head own, Document.Edited edited) {
     return new Chunks(host, own)
-        .store(document::bytes, host.sender(address.id()))
-        .thenCompose(snapshot -> write(own, own.takenBy(null), snapshot.payload()));
+        .store(edited.document()::bytes, host.sender(address.id()))
+        .thenCompose(snapshot -> write(own, own.takenBy(null), snapshot.payload(), edited));
   }
 
-  private CompletableFuture<Boolean> write(Head read, Head next, Payload data) {
-    sent = true;
+  private CompletableFuture<Boolean> write(
+      Head read, Head next, Payload data, Document.Edited edited) {
+    changes = edited.changes();
+    Document document = edited.document();
     Link last = next.content().last();
     return heads.replace(
         read,

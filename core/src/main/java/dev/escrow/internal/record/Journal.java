@@ -91,12 +91,17 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
         key(link.journal()), link.attempt(), entry, epoch, FieldReader.FORMAT, time.toEpochMilli());
   }
 
-  private static String hash(String id) {
+  /** A fresh digest of the kind that keys journal records. */
+  public static MessageDigest sha256() {
     try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(id.getBytes(UTF_8));
-      return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(digest, HASH_BYTES));
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException impossible) {
       throw new AssertionError("every JDK has SHA-256", impossible);
     }
+  }
+
+  private static String hash(String id) {
+    byte[] digest = sha256().digest(id.getBytes(UTF_8));
+    return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(digest, HASH_BYTES));
   }
 }
