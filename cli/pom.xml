@@ -72,6 +72,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/escrow-cli.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
