@@ -114,6 +114,17 @@ class PayloadPropertiesTest {
     requireCorrupt(Zstd.compress(new byte[100]));
   }
 
+  @Property(tries = 60, seed = "8")
+  void aDraftComesBackFromItsPatchOnTheData(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] data = bytes(random, random.nextInt(1 << random.nextInt(15)));
+    byte[] draft = edit(random, data);
+
+    Packed packed = Packed.against(null, data).orElseThrow().patchedTo(draft).orElseThrow();
+
+    assertThat(unpack(host(new InMemoryStorage()), packed.payload())).isEqualTo(draft);
+  }
+
   @Property(tries = 12, seed = "7")
   void aSnapshotNeedsEachOfItsChunksInItsPlace(
       @ForAll long seed, @ForAll @IntRange(max = 2) int victim) {
@@ -121,9 +132,7 @@ class PayloadPropertiesTest {
     byte[] data = new byte[900_000];
     random.nextBytes(data);
     InMemoryStorage table = new InMemoryStorage();
-    Host host =
-        new Host(
-            table, new Loop(null), new Dice(random), null, Timings.defaults(), new Metrics() {}, 4);
+    Host host = host(table);
     Payload payload = store(host, table, data);
     List<Item> chunks = table.list(ADDRESS.partition(), Chunk.PREFIX).join();
     assertThat(chunks).hasSize(3);
@@ -136,6 +145,11 @@ class PayloadPropertiesTest {
 
     table.delete(chunk.key(), chunk.version()).join();
     assertThatThrownBy(() -> unpack(host, payload)).hasCauseInstanceOf(CorruptDataException.class);
+  }
+
+  private static Host host(InMemoryStorage table) {
+    Dice dice = new Dice(new Random(0));
+    return new Host(table, new Loop(null), dice, null, Timings.defaults(), new Metrics() {}, 4);
   }
 
   private static Payload store(Host host, InMemoryStorage table, byte[] data) {

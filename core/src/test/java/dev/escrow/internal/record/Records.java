@@ -70,15 +70,17 @@ final class Records {
   private Head head(Address address) {
     Lock.Lease lease =
         maybe(() -> new Lock.Lease(Duration.ofMillis(number()), Duration.ofMillis(number())));
+    Payload data = payload();
+    Payload draft = random.nextBoolean() ? data.withPatch(bytes()) : payload();
     Content content =
         random.nextInt(5) == 0
             ? Content.EMPTY.withOwners(some(this::text))
             : new Content(
                 some(this::text),
                 some(this::text),
-                payload(),
+                data,
                 maybe(this::link),
-                maybe(() -> new Content.Pending(link(), payload())),
+                maybe(() -> new Content.Pending(link(), draft)),
                 random.nextBoolean() ? Wear.NONE : new Wear(number(), number()));
     return new Head(
         address,
@@ -100,8 +102,8 @@ final class Records {
 
   private Payload payload() {
     return random.nextBoolean()
-        ? new Payload(null, 0, bytes())
-        : new Payload(token(), 1 + random.nextInt(16), maybe(this::bytes));
+        ? new Payload(null, 0, bytes(), maybe(this::bytes))
+        : new Payload(token(), 1 + random.nextInt(16), maybe(this::bytes), maybe(this::bytes));
   }
 
   private Link link() {
