@@ -33,6 +33,18 @@ public final class Fields {
     return STATE.get(type);
   }
 
+  /** Refuses a class whose module hides its fields: a value lost in one would go unnoticed. */
+  static void requireOpen(Class<?> type) {
+    Module escrow = Fields.class.getModule();
+    for (Class<?> owner = type; owner != null && !isJdk(owner); owner = owner.getSuperclass()) {
+      if (!owner.getModule().isOpen(owner.getPackageName(), escrow)) {
+        throw Refusal.invalid(
+            "cannot be checked, because %s does not open %s to %s"
+                .formatted(owner.getModule(), owner.getPackageName(), escrow));
+      }
+    }
+  }
+
   /** Reads a field that has been made accessible. */
   public static @Nullable Object read(Field field, Object owner) {
     try {

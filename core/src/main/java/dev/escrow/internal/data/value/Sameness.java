@@ -131,6 +131,7 @@ public final class Sameness {
   }
 
   private Rule byFields(Class<?> type) {
+    Fields.requireOpen(type);
     boolean isRecord = type.isRecord();
     Field[] fields =
         Fields.of(type).stream().filter(f -> isRecord || !ignored.test(f)).toArray(Field[]::new);
