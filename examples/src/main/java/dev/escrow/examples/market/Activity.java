@@ -78,12 +78,11 @@ final class Activity {
     return end(status, message);
   }
 
-  /** Repeated reads of one key, as when a server polls, share a row. */
+  /** The calls so far, a row for each group. */
   synchronized Trace trace() {
     Map<Object, List<Observed>> groups = new LinkedHashMap<>();
     for (Observed seen : calls) {
-      Object group = seen.isWrite() ? seen.call() : seen.call().key().partition();
-      groups.computeIfAbsent(group, key -> new ArrayList<>()).add(seen);
+      groups.computeIfAbsent(seen.group(), key -> new ArrayList<>()).add(seen);
     }
     List<Row> rows = new ArrayList<>();
     groups.values().forEach(group -> rows.add(row(group)));
@@ -104,9 +103,9 @@ final class Activity {
             .orElse(last.isBroken() ? last.call().startNanos() : System.nanoTime());
     return new Row(
         last.step(),
-        last.target(),
-        group.size() > 1 ? group.size() + " times" : last.note(drafts),
-        last.writeUnits(),
+        String.join(", ", group.stream().map(Observed::target).distinct().sorted().toList()),
+        group.size() > 1 ? group.size() + " calls" : last.note(drafts),
+        group.stream().mapToInt(Observed::writeUnits).sum(),
         last.isBroken(),
         new Span(millisAt(group.get(0).call().startNanos()), millisAt(end)));
   }

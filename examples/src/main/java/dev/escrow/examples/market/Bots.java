@@ -85,7 +85,7 @@ final class Bots implements AutoCloseable {
     if (roll < 7 && !census.guild().equals(Goods.NONE)) {
       return market.withdraw(request, player, someOf(census.guild()));
     }
-    return roll < 8
+    return roll < 9
         ? market.mail(request, player, players.get(1), someOf(held), "For you.")
         : market.move(player);
   }

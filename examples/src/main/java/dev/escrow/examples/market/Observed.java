@@ -8,6 +8,7 @@ import dev.escrow.storage.Item;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Step;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -33,19 +34,27 @@ record Observed(Call call, GameServer server, boolean settles) {
       case SAVE -> settles ? "settle" : "save";
       case WATCH -> "watch";
       case RETIRE -> "take over";
-      case REQUEST, QUEUE -> "signal";
+      case REQUEST -> call.item().isPresent() ? "ask" : "clear";
+      case QUEUE -> "queue";
       default -> isWrite() ? "write" : "read";
     };
   }
 
   String target() {
     String partition = call.key().partition();
+    if (call.step() == Step.REQUEST) {
+      return call.item().isPresent() ? "the holder" : "requests";
+    }
     return Address.parse(partition)
-        .map(Observed::nameOf)
-        .orElse(
-            Journal.isJournal(partition)
-                ? "journal"
-                : call.step() == Step.REQUEST ? "server" : "heartbeat");
+        .map(address -> address.inbox() && !isWrite() ? "inboxes" : nameOf(address))
+        .orElse(Journal.isJournal(partition) ? "journal" : "heartbeat");
+  }
+
+  /** Equal for calls that share a row: polls and requests do, so that the writes stand out. */
+  Object group() {
+    return isWrite() && call.step() != Step.REQUEST
+        ? call
+        : List.of(call.step(), step(), call.isInbox());
   }
 
   boolean isWrite() {

@@ -91,6 +91,7 @@ function drawServers({ servers, players }) {
     const here = players.filter((player) => player.server === name).length
     box.dataset.server = health === 'UP' ? name : 'down'
     box.querySelector('button').setAttribute('aria-label', `Kill ${name}`)
+    box.querySelector('button').setAttribute('aria-disabled', servers.some((server) => server.health !== 'UP'))
     fill(box, { '.name': name, '.health': HEALTH[health] ?? `up, ${count(here, 'player')}` })
   })
 }

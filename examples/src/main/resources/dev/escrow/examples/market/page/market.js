@@ -69,9 +69,12 @@ function onSubmit(form, handler) {
   })
 }
 
+/** Rows can shift under the pointer, so a double click stays with the row that it began on. */
 function onButtonIn(list, handler) {
-  list.addEventListener('click', ({ target }) => {
-    if (target.matches('button')) handler(target.closest('li').dataset.key)
+  let key
+  list.addEventListener('click', ({ target, detail }) => {
+    if (detail <= 1) key = target.closest('button')?.closest('li').dataset.key
+    if (key) handler(key)
   })
 }
 

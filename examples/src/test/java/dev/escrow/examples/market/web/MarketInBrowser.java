@@ -65,7 +65,7 @@ class MarketInBrowser {
 
   @BeforeEach
   void open() {
-    resize(1360, 900);
+    resize(1360, 960);
     browser.get(site.address().toString());
     sees("#total-coins", "1,000");
   }
@@ -120,6 +120,7 @@ class MarketInBrowser {
     sees("#feed", "the trade stands", "draft kept", "Recovered alice, bob, carol.");
     sees(".player[data-key=alice]", "west", "220", "oak shield");
     sees(".machine[data-key=east]", "up, 0 players");
+    await().until(() -> find("#toast").getText().isEmpty());
     screenshot("recovered");
   }
 
