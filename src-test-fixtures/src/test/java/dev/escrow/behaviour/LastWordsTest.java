@@ -11,7 +11,9 @@ import dev.escrow.Timings;
 import dev.escrow.error.UnsavedProfilesException;
 import dev.escrow.storage.InMemoryStorage;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -44,13 +46,6 @@ class LastWordsTest {
     return players(escrow).onBeforeSave(profile -> profile.update(p -> Player.of(7)));
   }
 
-  /** Also waits for a callback, by which Escrow knows the game's thread. */
-  private Profile<Player> loadAlice(ProfileStore<Player> players) {
-    return CompletableFuture.allOf(players.view("alice"))
-        .thenCompose(known -> players.load("alice"))
-        .join();
-  }
-
   private void onGameThread(Runnable game) {
     CompletableFuture.runAsync(game, gameThread).orTimeout(15, TimeUnit.SECONDS).join();
   }
@@ -64,8 +59,11 @@ class LastWordsTest {
   @Test
   void aClosingListenerCanReleaseAndWait() {
     Profile<Player> alice =
-        loadAlice(
-            playersWithLiveState().onClosing((profile, why) -> profile.release().join()).build());
+        playersWithLiveState()
+            .onClosing((profile, why) -> profile.release().join())
+            .build()
+            .load("alice")
+            .join();
     onGameThread(escrow::close);
     assertThat(stored()).isEqualTo(Player.of(7));
     assertThat(alice.state()).isEqualTo(Profile.State.ENDED);
@@ -73,7 +71,7 @@ class LastWordsTest {
 
   @Test
   void theGameThreadCanWaitForAReleaseThatAnotherThreadBegan() {
-    Profile<Player> alice = loadAlice(playersWithLiveState().build());
+    Profile<Player> alice = playersWithLiveState().build().load("alice").join();
     onGameThread(
         () -> {
           CompletableFuture.runAsync(alice::release).join();
@@ -85,7 +83,7 @@ class LastWordsTest {
   @Test
   void theGameThreadCanWaitForARejoin() {
     ProfileStore<Player> players = playersWithLiveState().build();
-    loadAlice(players);
+    players.load("alice").join();
     onGameThread(() -> assertThat(players.load("alice").join().get()).isEqualTo(Player.of(7)));
   }
 
@@ -111,5 +109,12 @@ class LastWordsTest {
             UnsavedProfilesException.class,
             e -> assertThat(e.unsaved()).containsOnlyKeys(alice.id()));
     stuck.complete(Player.NEW);
+  }
+
+  @Test
+  void theGameThreadIsAskedForBeforeTheServerIsBuilt() {
+    List<Thread> askedFrom = new CopyOnWriteArrayList<>();
+    Escrow.on(table).callbackExecutor(task -> askedFrom.add(Thread.currentThread())).build();
+    assertThat(askedFrom).containsExactly(Thread.currentThread());
   }
 }

@@ -32,10 +32,20 @@ public final class Callbacks implements Executor {
       // The game's executor may block or run tasks in place, so the loop never calls it.
       Lane dispatcher = new Lane(scheduler, 1);
       this.executor = task -> dispatcher.execute(() -> handOver(games, task));
-      execute(() -> {}); // Learns the game's thread before the game first calls from it.
+      learnThreadOf(games);
     } else {
       this.executor =
           scheduler instanceof SystemScheduler ? SystemScheduler.callbackPool() : scheduler;
+    }
+  }
+
+  /** Not through the dispatcher, or a task that the game submits next could come first. */
+  private void learnThreadOf(Executor games) {
+    try {
+      games.execute(() -> runsCallbacks.set(true));
+    } catch (RuntimeException notRunningYet) {
+      LOG.debug(
+          "The callback executor's thread is unknown until its first callback", notRunningYet);
     }
   }
 
