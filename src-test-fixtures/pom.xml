@@ -40,6 +40,7 @@
         <configuration>
           <!-- The simulation prints its totals. Its servers would log every injected fault. -->
           <redirectTestOutputToFile>false</redirectTestOutputToFile>
+          <argLine>-XX:+UseParallelGC</argLine>
           <systemPropertyVariables>
             <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>

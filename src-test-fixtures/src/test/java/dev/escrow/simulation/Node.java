@@ -3,6 +3,7 @@ package dev.escrow.simulation;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.Escrow;
 import dev.escrow.Metrics;
+import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.StoreBuilder;
@@ -18,6 +19,8 @@ import dev.escrow.simulation.model.Wallet;
 import dev.escrow.testing.TestServer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
@@ -123,7 +126,7 @@ final class Node {
               Throwable failure =
                   wrapped instanceof CompletionException ? wrapped.getCause() : wrapped;
               awaited.remove(call);
-              note(() -> call.get() + " -> " + (failure != null ? failure : value));
+              note(() -> call.get() + " -> " + (failure != null ? failure : describe(value)));
               if (failure != null) {
                 requireExplained(failure);
               }
@@ -158,6 +161,15 @@ final class Node {
 
   void note(Supplier<String> what) {
     world.note(name, what);
+  }
+
+  /** A future's text holds its identity, which would differ from one replay to the next. */
+  private static Object describe(@Nullable Object answer) {
+    Object inner = answer instanceof Optional<?> maybe && maybe.isPresent() ? maybe.get() : answer;
+    if (inner instanceof Outcome.Aborted aborted) {
+      return aborted.reason() + ": " + aborted.message();
+    }
+    return inner instanceof Outcome.Pending ? "Pending" : Objects.toString(inner, "done");
   }
 
   private StoreBuilder<Wallet> store(String storeName) {

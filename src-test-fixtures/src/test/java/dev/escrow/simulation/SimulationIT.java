@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class SimulationIT {
   /** Enough to reach every path that {@link Campaign#unreached} expects. */
-  private static final long USUAL_SEEDS = 3_000;
+  private static final long USUAL_SEEDS = 4_000;
 
   private static final int TRACE_LINES_SHOWN = 60;
 

@@ -5,6 +5,7 @@ import dev.escrow.internal.record.Beat;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.Payload;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -12,6 +13,7 @@ import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Storage;
 import dev.escrow.storage.Version;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -84,8 +86,10 @@ record Wiretap(Storage table, World world) implements Storage {
     text.append(head.erasing() ? " erasing" : "");
     text.append(pending == null ? "" : " pending " + pending.link().attempt());
     head.content().payloads().stream()
-        .filter(payload -> payload.snapshot() != null)
-        .forEach(payload -> text.append(" on ").append(payload.snapshot()));
+        .map(Payload::snapshot)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(snapshot -> text.append(" on ").append(snapshot));
     return text.toString();
   }
 

@@ -2,7 +2,10 @@ package dev.escrow.simulation.model;
 
 import java.util.List;
 
-/** Some coins and items. Each item's number is minted once. Immutable. */
+/**
+ * Some coins and items. An item has a twin only if a gift's id was pruned and used again.
+ * Immutable.
+ */
 public record Goods(long coins, List<Integer> items) {
   public static final Goods NONE = coins(0);
 

@@ -20,7 +20,7 @@ public record Wallet(int stamp, long coins, List<Integer> items, String ballast)
 
   public Wallet minus(Goods goods) {
     List<Integer> fewer = new ArrayList<>(items);
-    fewer.removeAll(goods.items());
+    goods.items().forEach(item -> fewer.remove(item)); // One copy of each.
     return new Wallet(stamp, coins - goods.coins(), fewer, ballast);
   }
 

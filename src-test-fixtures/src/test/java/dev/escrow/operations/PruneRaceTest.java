@@ -1,4 +1,4 @@
-package dev.escrow.simulation;
+package dev.escrow.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
