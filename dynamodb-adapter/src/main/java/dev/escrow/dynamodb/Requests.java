@@ -46,18 +46,22 @@ record Requests(
   private static final String LOSE = TOUCH.formatted("", "");
 
   /** An update must not turn somebody else's item into a journal record. */
-  private static final String OURS =
-      "(attribute_not_exists(pk) OR attribute_exists(epoch) AND attribute_exists(seq))";
+  private static final String VERSIONED = "attribute_exists(epoch) AND attribute_exists(seq)";
+
+  private static final String OURS = "(attribute_not_exists(pk) OR " + VERSIONED + ")";
 
   /**
-   * The two if_not_exists of a commit must both set, or both keep: a loser's entry never fills the
-   * place of one that was erased.
+   * The record is new, decided, or still open to this attempt. The two if_not_exists of a commit
+   * must both set, or both keep: a loser's entry never fills the place of one that was erased.
    */
   private static final String COMMIT_IF =
-      OURS
-          + " AND (attribute_exists(winner) AND attribute_exists(entry)"
-          + " OR attribute_not_exists(winner) AND attribute_not_exists(entry)"
-          + " AND NOT contains(ruledOut, :attempt))";
+      String.join(
+          " OR ",
+          "attribute_not_exists(pk)",
+          VERSIONED + " AND attribute_exists(winner) AND attribute_exists(entry)",
+          VERSIONED
+              + " AND attribute_not_exists(winner) AND attribute_not_exists(entry)"
+              + " AND NOT contains(ruledOut, :attempt)");
 
   private static final String LOSE_IF =
       OURS + " AND (attribute_exists(winner) OR contains(ruledOut, :attempt))";
