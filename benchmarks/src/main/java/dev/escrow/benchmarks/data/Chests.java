@@ -82,6 +82,7 @@ final class Chests extends Shape<Chests.Player> {
   Player wear(Player player, Random random) {
     Place place = Place.filledIn(player, random);
     List<Gear> items = place.items(player);
-    return place.with(player, Lists.changed(items, random.nextInt(items.size()), gear -> gear.worn(random)));
+    return place.with(
+        player, Lists.changed(items, random.nextInt(items.size()), gear -> gear.worn(random)));
   }
 }

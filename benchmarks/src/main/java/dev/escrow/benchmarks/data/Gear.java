@@ -31,7 +31,9 @@ public record Gear(
 
   /** This item after use. One time in ten it breaks, and new loot takes its place. */
   Gear worn(Random random) {
-    return breaks(random) ? roll(random) : new Gear(id, type, level, durability - 1, acquired, affixes);
+    return breaks(random)
+        ? roll(random)
+        : new Gear(id, type, level, durability - 1, acquired, affixes);
   }
 
   static boolean breaks(Random random) {

@@ -29,6 +29,14 @@ public final class Clocks {
         .sum();
   }
 
+  /** The CPU time of the live processes that this one has started. */
+  public static long childCpuNanos() {
+    return ProcessHandle.current()
+        .children()
+        .mapToLong(child -> child.info().totalCpuDuration().orElse(Duration.ZERO).toNanos())
+        .sum();
+  }
+
   public static void sleep(Duration duration) {
     try {
       TimeUnit.NANOSECONDS.sleep(duration.toNanos());

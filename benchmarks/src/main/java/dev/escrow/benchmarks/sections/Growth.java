@@ -6,6 +6,7 @@ import dev.escrow.ProfileStore;
 import dev.escrow.SharedProfile;
 import dev.escrow.StoreBuilder;
 import dev.escrow.Transaction;
+import dev.escrow.benchmarks.data.Gear;
 import dev.escrow.benchmarks.data.ItemList;
 import dev.escrow.benchmarks.data.Shape;
 import dev.escrow.benchmarks.rig.Clocks;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
  */
 public final class Growth {
   private static final double SECONDS_PER_CELL = 0.75;
-  private static final int FEWEST_TRIES = 5;
+  private static final int FEWEST_TRIES = 3;
   private static final ItemList SHAPE = new ItemList();
 
   /** Sets a job up at some size, and returns the part that is timed. */
@@ -60,7 +61,7 @@ public final class Growth {
     section.compare("transaction", 10, "parties", Growth::transaction);
     section.compare("transaction", 100, "parties", Growth::transaction);
     section.compare("hot shared profile, three servers", 600, "deposits", Growth::deposits);
-    section.compare("send to one inbox, one by one", 100, "messages", Growth::send);
+    section.compare("fill one inbox, a send at a time", 100, "items", Growth::send);
     section.compare("claim an inbox", 100, "messages", Growth::claim);
     section.compare("load through migrations", 50, "migrations", Growth::migrate);
   }
@@ -162,17 +163,12 @@ public final class Growth {
         Many.atOnce(count, i -> handles.get(i % 3).updateAndSave(bank -> SHAPE.earn(bank, 1)));
   }
 
-  private static ProfileStore<ItemList.Player> withMail(TestCluster cluster) {
-    return players(cluster).mail(Long.class, SHAPE::earn).build();
-  }
-
   private static Runnable send(TestCluster cluster, int messages) {
-    ProfileStore<ItemList.Player> store = withMail(cluster);
-    return () -> {
-      for (long i = 1; i <= messages; i++) {
-        Shape.requireCommitted(store.send("player", "gift-" + i, i).join());
-      }
-    };
+    ProfileStore<ItemList.Player> store =
+        players(cluster).mail(Gear.class, (player, gift) -> player).build();
+    List<Gear> gifts = SHAPE.ofSize(200 * messages, 0).items().subList(0, messages);
+    return () ->
+        gifts.forEach(gift -> Shape.requireCommitted(store.send("player", gift.id(), gift).join()));
   }
 
   private static Runnable claim(TestCluster cluster, int messages) {

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
@@ -55,7 +56,7 @@ public final class PlayerBill {
 
     String monthly(int players) {
       double hourly = writes * DOLLARS_PER_WRITE + reads * DOLLARS_PER_READ;
-      return "$" + Table.text(hourly * HOURS_PER_MONTH * players);
+      return String.format(Locale.ROOT, "$%,.0f", hourly * HOURS_PER_MONTH * players);
     }
   }
 

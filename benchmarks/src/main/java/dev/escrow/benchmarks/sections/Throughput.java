@@ -60,6 +60,7 @@ public final class Throughput {
     private final AtomicLong trades = new AtomicLong();
     private double seconds;
     private long cpuNanos;
+    private long serverNanos;
 
     Load(int callers, IntFunction<CompletableFuture<?>> trade) {
       this.callers = callers;
@@ -68,16 +69,19 @@ public final class Throughput {
 
     void runOneSpell() {
       long cpu = Clocks.cpuNanos();
+      long server = Clocks.childCpuNanos();
       long start = System.nanoTime();
       Many.atOnce(callers, caller -> tradeUntil(caller, start + SPELL.toNanos()));
       seconds += Clocks.secondsSince(start);
       cpuNanos += Clocks.cpuNanos() - cpu;
+      serverNanos += Clocks.childCpuNanos() - server;
     }
 
     void forget() {
       trades.set(0);
       seconds = 0;
       cpuNanos = 0;
+      serverNanos = 0;
     }
 
     private CompletableFuture<Boolean> tradeUntil(int caller, long end) {
@@ -96,8 +100,8 @@ public final class Throughput {
       return trades.get() / seconds;
     }
 
-    double cpuMicros() {
-      return cpuNanos / 1000.0 / trades.get();
+    double microsEach(long nanos) {
+      return nanos / 1000.0 / trades.get();
     }
   }
 
@@ -125,14 +129,16 @@ public final class Throughput {
             "by",
             "trades a second",
             "share of bare writes (target 80%)",
-            "client CPU per trade, µs");
+            "client CPU per trade, µs",
+            "dynalite's, µs");
     loads.forEach(
         (name, load) ->
             table.row(
                 name,
                 load.rate(),
                 Math.round(100 * load.rate() / bare.rate()) + "%",
-                load.cpuMicros()));
+                load.microsEach(load.cpuNanos),
+                load.microsEach(load.serverNanos)));
   }
 
   private static Load escrow(Escrow escrow) {
