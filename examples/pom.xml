@@ -102,7 +102,7 @@
             </goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
-              <commandlineArgs>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -classpath %classpath dev.escrow.examples.Main ${example} ${args}</commandlineArgs>
+              <commandlineArgs>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow -Descrow.endWithParent=true -classpath %classpath dev.escrow.examples.Main ${example} ${args}</commandlineArgs>
               <workingDirectory>${session.executionRootDirectory}</workingDirectory>
             </configuration>
           </execution>

@@ -26,6 +26,12 @@ public final class Main {
 
   /** Exits with 0 on success, 1 if a command or its audit fails, and 2 on bad options. */
   public static void main(String[] args) {
+    if (Boolean.getBoolean("escrow.endWithParent")) {
+      // Maven does not stop what it has started when it is killed itself.
+      ProcessHandle.current()
+          .parent()
+          .ifPresent(maven -> maven.onExit().thenRun(() -> System.exit(1)));
+    }
     System.exit(commandLine().execute(args));
   }
 
