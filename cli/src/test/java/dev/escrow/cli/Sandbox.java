@@ -1,5 +1,7 @@
 package dev.escrow.cli;
 
+import java.time.Duration;
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,10 +23,11 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 
 /** A local DynamoDB server, and the jar as a process that knows of nothing but that server. */
 final class Sandbox implements AutoCloseable {
-  /** Short runs start twice as fast without the optimising compiler. */
+  /** Short runs start sooner without the optimising compiler. */
   static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
-  record Run(int exit, String out, String err) {
+  /** A finished process, with its processor time as last seen. */
+  record Run(int exit, String out, String err, Duration cpu) {
     /** Standard output, once the exit code is found to be this one. */
     String ending(Exit expected) {
       assertThat(exit).as(toString()).isEqualTo(expected.code);
@@ -104,12 +107,17 @@ final class Sandbox implements AutoCloseable {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile())
             .start();
+    Duration cpu = Duration.ZERO;
+    Instant limit = Instant.now().plus(Duration.ofMinutes(10));
     try {
-      assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("the command ended").isTrue();
+      while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
+        cpu = process.info().totalCpuDuration().orElse(cpu);
+        assertThat(Instant.now()).as("the command's deadline").isBefore(limit);
+      }
     } finally {
       process.destroyForcibly();
     }
-    return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
+    return new Run(process.exitValue(), Files.readString(out), Files.readString(err), cpu);
   }
 
   @Override

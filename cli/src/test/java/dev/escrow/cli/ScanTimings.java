@@ -1,5 +1,6 @@
 package dev.escrow.cli;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -31,7 +32,7 @@ class ScanTimings {
   @ParameterizedTest
   @ValueSource(ints = {1_000, 10_000})
   void time(int profiles, @TempDir Path home) throws IOException {
-    try (Sandbox sandbox = new Sandbox(home, List.of("-Xmx96m"))) {
+    try (Sandbox sandbox = new Sandbox(home, Stream.concat(Sandbox.QUICK_START.stream(), Stream.of("-Xmx96m")).toList())) {
       try (Game game = new Game(sandbox.storage("timed"), Duration.ZERO)) {
         for (int first = 0; first < profiles; first += 2 * AT_ONCE) {
           CompletableFuture.allOf(
@@ -71,20 +72,25 @@ class ScanTimings {
 
   private static void report(int profiles, String command, Sandbox sandbox) {
     double[] seconds = new double[RUNS];
+    double[] cpu = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
       long start = System.nanoTime();
-      sandbox.run("timed", command.split(" ")).ending(Exit.DONE);
+      Sandbox.Run finished = sandbox.run("timed", command.split(" "));
+      finished.ending(Exit.DONE);
+      cpu[run] = finished.cpu().toMillis() / 1e3;
       seconds[run] = (System.nanoTime() - start) / 1e9;
     }
     Arrays.sort(seconds);
+    Arrays.sort(cpu);
     System.out.printf(
         Locale.ROOT,
-        "%,d profiles, %s: median %.1f s (%.1f to %.1f), load average %.1f%n",
+        "%,d profiles, %s: median %.1f s (%.1f to %.1f), processor %.1f s, load average %.1f%n",
         profiles,
         command,
         seconds[RUNS / 2],
         seconds[0],
         seconds[RUNS - 1],
+        cpu[RUNS / 2],
         ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
   }
 }
