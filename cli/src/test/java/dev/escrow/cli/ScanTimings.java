@@ -1,6 +1,5 @@
 package dev.escrow.cli;
 
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -17,6 +16,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,7 +32,9 @@ class ScanTimings {
   @ParameterizedTest
   @ValueSource(ints = {1_000, 10_000})
   void time(int profiles, @TempDir Path home) throws IOException {
-    try (Sandbox sandbox = new Sandbox(home, Stream.concat(Sandbox.QUICK_START.stream(), Stream.of("-Xmx96m")).toList())) {
+    try (Sandbox sandbox =
+        new Sandbox(
+            home, Stream.concat(Sandbox.QUICK_START.stream(), Stream.of("-Xmx96m")).toList())) {
       try (Game game = new Game(sandbox.storage("timed"), Duration.ZERO)) {
         for (int first = 0; first < profiles; first += 2 * AT_ONCE) {
           CompletableFuture.allOf(
