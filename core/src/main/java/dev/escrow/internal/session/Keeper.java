@@ -265,7 +265,11 @@ final class Keeper<T> {
     EndReason reason = lost ? EndReason.LOCK_LOST : intended;
     if (failure != null) {
       lastFailure = Futures.cause(failure);
-      LOG.error("A session ended without its last save: {}", lastFailure.getMessage());
+      if (unsaved().isPresent()) {
+        LOG.error("A session ended without its last save: {}", lastFailure.getMessage());
+      } else {
+        LOG.warn("A session ended with nothing unsaved: {}", lastFailure.getMessage());
+      }
     }
     cancelAutosave.run();
     holding.sweepWhenIdle();
