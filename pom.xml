@@ -318,7 +318,8 @@
       </build>
     </profile>
 
-    <!-- Each compiles the project without Error Prone, and runs that command of the examples. -->
+    <!-- Each compiles the project without Error Prone, and runs that command of the examples. Its
+         classes are kept apart, or a later verify would find them up to date and check nothing. -->
     <profile>
       <id>demo</id>
       <properties>
@@ -328,6 +329,7 @@
       </properties>
       <build>
         <defaultGoal>compile</defaultGoal>
+        <directory>${project.basedir}/target/unchecked</directory>
       </build>
     </profile>
     <profile>
@@ -339,6 +341,7 @@
       </properties>
       <build>
         <defaultGoal>compile</defaultGoal>
+        <directory>${project.basedir}/target/unchecked</directory>
       </build>
     </profile>
     <profile>
@@ -350,6 +353,7 @@
       </properties>
       <build>
         <defaultGoal>compile</defaultGoal>
+        <directory>${project.basedir}/target/unchecked</directory>
       </build>
     </profile>
 
