@@ -18,11 +18,14 @@ import java.util.function.BiConsumer;
  */
 public final class Lobby {
   private final ProfileStore<Player> players;
-  private final BiConsumer<String, EndReason> disconnect;
+  private final BiConsumer<Profile<Player>, EndReason> disconnect;
   private final Map<String, Profile<Player>> sessions = new ConcurrentHashMap<>();
 
-  /** {@code disconnect} hears that a player's session has ended, and should drop the connection. */
-  public Lobby(Game game, BiConsumer<String, EndReason> disconnect) {
+  /**
+   * {@code disconnect} hears that a session has ended, and should drop the connection that uses that
+   * session. The same player may already have a newer one.
+   */
+  public Lobby(Game game, BiConsumer<Profile<Player>, EndReason> disconnect) {
     this.players = game.players();
     this.disconnect = disconnect;
   }
@@ -54,7 +57,7 @@ public final class Lobby {
         .thenAccept(
             reason -> {
               sessions.remove(session.key(), session);
-              disconnect.accept(session.key(), reason);
+              disconnect.accept(session, reason);
             });
     return session;
   }

@@ -114,7 +114,7 @@ class GameTest {
   @Test
   void joiningAnotherServerDisconnectsThePlayerFromTheFirst() {
     List<String> dropped = new ArrayList<>();
-    Lobby east = new Lobby(game, (player, reason) -> dropped.add(player + " " + reason));
+    Lobby east = new Lobby(game, (player, reason) -> dropped.add(player.key() + " " + reason));
     Lobby west = new Lobby(Game.on(cluster.start("west").escrow()), (player, reason) -> {});
     east.join("dave").join().update(player -> player.plus(SWORD));
 
