@@ -2,6 +2,7 @@ package dev.escrow.benchmarks.cpu;
 
 import dev.escrow.benchmarks.rig.Clocks;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
@@ -14,7 +15,7 @@ public final class CpuTime implements InternalProfiler {
   /** The name of the result, which is in nanoseconds. */
   public static final String LABEL = "cpu";
 
-  private long start;
+  private LongSupplier used = () -> 0;
 
   @Override
   public String getDescription() {
@@ -23,13 +24,13 @@ public final class CpuTime implements InternalProfiler {
 
   @Override
   public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
-    start = Clocks.cpuNanos();
+    used = Clocks.cpuStopwatch();
   }
 
   @Override
   public List<ScalarResult> afterIteration(
       BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-    double each = (Clocks.cpuNanos() - start) / (double) result.getMetadata().getAllOps();
+    double each = used.getAsLong() / (double) result.getMetadata().getAllOps();
     return List.of(new ScalarResult(LABEL, each, "ns/op", AggregationPolicy.AVG));
   }
 }

@@ -4,7 +4,10 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /** Wall time and CPU time. Any thread. */
 public final class Clocks {
@@ -21,12 +24,23 @@ public final class Clocks {
     return (System.nanoTime() - nanoTime) / 1e9;
   }
 
-  /** The CPU time of all live Java threads. It leaves out the collector and the compiler. */
-  public static long cpuNanos() {
+  /**
+   * Starts counting the CPU nanoseconds of Java threads. It leaves out the collector, the compiler,
+   * and threads that end before it is read.
+   */
+  public static LongSupplier cpuStopwatch() {
+    Map<Long, Long> before = cpuByThread();
+    return () ->
+        cpuByThread().entrySet().stream()
+            .mapToLong(now -> Math.max(0, now.getValue() - before.getOrDefault(now.getKey(), 0L)))
+            .sum();
+  }
+
+  private static Map<Long, Long> cpuByThread() {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     return Arrays.stream(threads.getAllThreadIds())
-        .map(id -> Math.max(0, threads.getThreadCpuTime(id)))
-        .sum();
+        .boxed()
+        .collect(Collectors.toMap(id -> id, threads::getThreadCpuTime));
   }
 
   /** The CPU time of the live processes that this one has started. */

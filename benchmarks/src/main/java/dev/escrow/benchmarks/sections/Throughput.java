@@ -10,6 +10,8 @@ import dev.escrow.benchmarks.rig.Clocks;
 import dev.escrow.benchmarks.rig.Many;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.Table;
+import dev.escrow.benchmarks.rivals.Replay;
+import dev.escrow.dynamodb.DynamoDbStorage;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
@@ -35,7 +38,7 @@ public final class Throughput {
   /** Escrow's default limit on requests in flight. */
   private static final int IN_FLIGHT = 40;
 
-  private static final Duration SPELL = Duration.ofSeconds(4);
+  private static final Duration SPELL = Duration.ofSeconds(3);
   private static final int WARM_UP_SPELLS = 3;
   private static final int SPELLS = 3;
 
@@ -68,12 +71,12 @@ public final class Throughput {
     }
 
     void runOneSpell() {
-      long cpu = Clocks.cpuNanos();
+      LongSupplier cpu = Clocks.cpuStopwatch();
       long server = Clocks.childCpuNanos();
       long start = System.nanoTime();
       Many.atOnce(callers, caller -> tradeUntil(caller, start + SPELL.toNanos()));
       seconds += Clocks.secondsSince(start);
-      cpuNanos += Clocks.cpuNanos() - cpu;
+      cpuNanos += cpu.getAsLong();
       serverNanos += Clocks.childCpuNanos() - server;
     }
 
@@ -113,10 +116,14 @@ public final class Throughput {
     DynamoDbAsyncClient client =
         rig.own(Rig.clientBuilder(rig.dynalite()).httpClient(http).build());
     Map<String, Load> loads = new LinkedHashMap<>();
-    loads.put("**Escrow**", escrow(rig.own(Rig.escrowOn(client))));
+    Load escrow = escrow(rig.own(Rig.escrowOn(client)));
+    loads.put("**Escrow**", escrow);
+    Many.atOnce(escrow.callers, caller -> escrow.trade.apply(caller).thenApply(done -> true));
+    Replay replay = new Replay(DynamoDbStorage.create(client, "game"), IN_FLIGHT);
+    loads.put("Escrow's three conditional requests, replayed", new Load(IN_FLIGHT, replay::trade));
     Load bare = bare(client);
     loads.put("three bare `PutItem`s", bare);
-    // They take turns, so that a change in the machine's speed falls on both.
+    // They take turns, so that a change in the machine's speed falls on all.
     for (int spell = -WARM_UP_SPELLS; spell < SPELLS; spell++) {
       if (spell == 0) {
         loads.values().forEach(Load::forget);
