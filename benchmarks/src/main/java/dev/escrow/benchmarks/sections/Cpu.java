@@ -91,7 +91,7 @@ public final class Cpu {
                     .mode(Mode.AverageTime)
                     .forks(1)
                     // A trade runs far more code, which takes longer to compile.
-                    .warmupIterations(method.equals("trade") ? 10 : 3)
+                    .warmupIterations(method.equals("trade") ? 16 : 3)
                     .warmupTime(TimeValue.milliseconds(500))
                     .measurementIterations(3)
                     .measurementTime(TimeValue.milliseconds(500))
