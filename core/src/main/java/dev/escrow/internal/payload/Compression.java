@@ -16,20 +16,28 @@ final class Compression {
   private static final int LEVEL = 1;
   private static final int SMALLEST_LOG = 10;
 
+  private static final Scratch<ZstdCompressCtx> COMPRESSORS =
+      new Scratch<>(ZstdCompressCtx::new, ZstdCompressCtx::reset, ZstdCompressCtx::close);
+  private static final Scratch<ZstdDecompressCtx> DECOMPRESSORS =
+      new Scratch<>(ZstdDecompressCtx::new, ZstdDecompressCtx::reset, ZstdDecompressCtx::close);
+
   private Compression() {}
 
   static byte[] compress(byte[] bytes, byte @Nullable [] dictionary) {
-    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
-      zstd.setLevel(LEVEL).setChecksum(true);
-      if (dictionary != null) {
-        // The window must reach the dictionary's start. Zstd uses only the last eight bytes of a
-        // dictionary for each slot of its table, so this is the smallest table that covers all.
-        zstd.setWindowLog(log2(dictionary.length + bytes.length))
-            .setHashLog(log2(dictionary.length) - 3)
-            .loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
-      }
-      return zstd.compress(bytes);
-    }
+    return COMPRESSORS.use(
+        bytes.length + (dictionary == null ? 0 : dictionary.length),
+        zstd -> {
+          zstd.setLevel(LEVEL).setChecksum(true);
+          if (dictionary != null) {
+            // The window must reach the dictionary's start. Zstd uses only the last eight bytes of
+            // a
+            // dictionary for each slot of its table, so this is the smallest table that covers all.
+            zstd.setWindowLog(log2(dictionary.length + bytes.length))
+                .setHashLog(log2(dictionary.length) - 3)
+                .loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
+          }
+          return zstd.compress(bytes);
+        });
   }
 
   /** Never allocates more than a profile may hold, whatever the frame claims. */
@@ -42,11 +50,15 @@ final class Compression {
     if ((frame[4] & 4) == 0 || ByteBuffer.wrap(frame).getInt() != 0x28B52FFD) {
       throw new CorruptDataException(profile, "the stored data has no checksum");
     }
-    try (ZstdDecompressCtx zstd = new ZstdDecompressCtx()) {
-      if (dictionary != null) {
-        zstd.loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
-      }
-      return zstd.decompress(frame, (int) size);
+    try {
+      return DECOMPRESSORS.use(
+          size,
+          zstd -> {
+            if (dictionary != null) {
+              zstd.loadDict(dictionary, ZstdDictContentType.RAW_CONTENT);
+            }
+            return zstd.decompress(frame, (int) size);
+          });
     } catch (ZstdException damage) {
       throw new CorruptDataException(
           profile, "the stored data is damaged: " + damage.getMessage(), damage);
