@@ -71,15 +71,17 @@ final class MailClaim<T> {
                     view.isEmpty() || view.get().value().letters().isEmpty() || isOver()
                         ? completedFuture(true)
                         : claim());
-    claimed.whenComplete(
-        (done, failure) -> {
-          running = false;
-          if (failure != null && !isOver()) {
-            LOG.warn("Mail could not be claimed yet: {}", Futures.cause(failure).getMessage());
-          }
-          failures = failure == null && done ? 0 : failures + 1;
-          scheduleNext();
-        });
+    host.inFlight()
+        .track(claimed)
+        .whenComplete(
+            (done, failure) -> {
+              running = false;
+              if (failure != null && !isOver()) {
+                LOG.warn("Mail could not be claimed yet: {}", Futures.cause(failure).getMessage());
+              }
+              failures = failure == null && done ? 0 : failures + 1;
+              scheduleNext();
+            });
   }
 
   private void scheduleNext() {
