@@ -22,8 +22,8 @@ public final class Lobby {
   private final Map<String, Profile<Player>> sessions = new ConcurrentHashMap<>();
 
   /**
-   * {@code disconnect} hears that a session has ended, and should drop the connection that uses that
-   * session. The same player may already have a newer one.
+   * {@code disconnect} hears that a session has ended, and should drop the connection that uses
+   * that session. The same player may already have a newer one.
    */
   public Lobby(Game game, BiConsumer<Profile<Player>, EndReason> disconnect) {
     this.players = game.players();
