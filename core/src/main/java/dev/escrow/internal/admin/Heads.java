@@ -32,9 +32,7 @@ final class Heads {
   }
 
   CompletableFuture<Optional<Head>> read(Address address) {
-    return host.sender(address.id())
-        .send(Call.read(address.headKey()))
-        .thenApply(item -> item.map(stored -> Head.parse(address, stored)));
+    return host.sender(address.id()).readHead(address);
   }
 
   /**

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.escrow.admin.HistoryPage;
 import dev.escrow.admin.LedgerEntry;
 import dev.escrow.internal.holding.Viewer;
-import dev.escrow.internal.io.Call;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Entry;
 import dev.escrow.internal.record.Journal;
@@ -103,8 +102,7 @@ final class Ledger {
   }
 
   private CompletableFuture<Optional<Journal>> read(String partition) {
-    return job.send(Call.read(Journal.key(partition)))
-        .thenApply(item -> item.map(stored -> Journal.parse(stored, null)));
+    return job.host().sender(null).readJournal(partition);
   }
 
   private static Optional<Entry.Member> memberOf(Entry entry, Address address) {

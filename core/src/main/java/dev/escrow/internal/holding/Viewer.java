@@ -13,7 +13,6 @@ import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.record.Listing;
 import dev.escrow.internal.record.Lock;
 import dev.escrow.internal.record.Payload;
@@ -99,12 +98,11 @@ public final class Viewer {
       return completedFuture(head);
     }
     return sender
-        .send(Call.read(Journal.key(pending.link().journal())))
-        .thenApply(item -> item.map(stored -> Journal.parse(stored, address.id())).orElse(null))
+        .readJournal(pending.link().journal())
         .thenCompose(
             journal ->
-                journal != null && journal.wonBy(pending.link().attempt())
-                    ? completedFuture(head.with(head.content().settledBy(journal)))
+                journal.isPresent() && journal.get().wonBy(pending.link().attempt())
+                    ? completedFuture(head.with(head.content().settledBy(journal.get())))
                     : withoutPending(head));
   }
 
@@ -114,11 +112,8 @@ public final class Viewer {
    */
   private CompletableFuture<Head> withoutPending(Head earlier) {
     return sender
-        .send(Call.read(address.headKey()))
-        .thenApply(
-            item ->
-                item.map(stored -> Head.parse(address, stored))
-                    .orElseGet(() -> earlier.with(Content.EMPTY)))
+        .readHead(address)
+        .thenApply(later -> later.orElseGet(() -> earlier.with(Content.EMPTY)))
         .thenApply(head -> head.with(head.content().settledBy(null)));
   }
 

@@ -7,9 +7,13 @@ import dev.escrow.Timings;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
 import dev.escrow.storage.StorageException;
 import dev.escrow.storage.StorageException.Kind;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +57,18 @@ public final class Sender {
    */
   public <R> CompletableFuture<R> sendDecisive(Call<R> call) {
     return new Delivery<>(call, true).start();
+  }
+
+  /** Reads a head, as {@link #send}. It also fails if the record is damaged or too new. */
+  public CompletableFuture<Optional<Head>> readHead(Address address) {
+    return send(Call.read(address.headKey()))
+        .thenApply(item -> item.map(stored -> Head.parse(address, stored)));
+  }
+
+  /** Reads a journal record, as {@link #readHead}. No winner means only "none so far". */
+  public CompletableFuture<Optional<Journal>> readJournal(String partition) {
+    return send(Call.read(Journal.key(partition)))
+        .thenApply(item -> item.map(stored -> Journal.parse(stored, subject)));
   }
 
   private final class Delivery<R> {

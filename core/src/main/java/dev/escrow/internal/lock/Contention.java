@@ -153,12 +153,8 @@ final class Contention {
       return completedFuture(pastLockTtl);
     }
     return sender
-        .send(Call.read(Journal.key(pending.link().journal())))
-        .thenApply(
-            item ->
-                item.map(stored -> Journal.parse(stored, address.id()).winner()).isPresent()
-                    ? pastLockTtl
-                    : pastTxTtl);
+        .readJournal(pending.link().journal())
+        .thenApply(journal -> journal.map(Journal::winner).isPresent() ? pastLockTtl : pastTxTtl);
   }
 
   private void ask(Lock holder) {

@@ -12,14 +12,12 @@ import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.payload.Chunks;
-import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -170,7 +168,8 @@ public final class HeldLock {
     CompletableFuture<Head.Fate> fate =
         written
             ? completedFuture(Head.Fate.LANDED)
-            : readHead(sender)
+            : sender
+                .readHead(acquired.address())
                 .thenApply(head -> head.map(it -> it.fateOf(version)).orElse(Head.Fate.UNKNOWN))
                 .exceptionally(unreadable -> Head.Fate.UNKNOWN);
     return fate.thenAccept(
@@ -210,20 +209,14 @@ public final class HeldLock {
     if (chunks.isEmpty()) {
       return Futures.done();
     }
-    return readHead(host.sender(id()))
+    return host.sender(id())
+        .readHead(acquired.address())
         .thenAccept(
             head -> {
               if (head.isEmpty() || head.get().version().epoch() != acquired.version().epoch()) {
                 chunks.collectAll(head.map(Head::content).orElse(Content.EMPTY));
               }
             });
-  }
-
-  private CompletableFuture<Optional<Head>> readHead(Sender sender) {
-    Address address = acquired.address();
-    return sender
-        .send(Call.read(address.headKey()))
-        .thenApply(item -> item.map(stored -> Head.parse(address, stored)));
   }
 
   private LockLostException lockLost() {

@@ -121,7 +121,8 @@ public final class Locks {
   private CompletableFuture<Void> freeIfOrphan(Request request) {
     Address address = request.address();
     Sender sender = host.sender(address.id());
-    return headOf(address)
+    return sender
+        .readHead(address)
         .thenAccept(
             stored ->
                 stored
@@ -136,13 +137,7 @@ public final class Locks {
   }
 
   private CompletableFuture<Optional<Lock>> lockOn(Address address) {
-    return headOf(address).thenApply(head -> head.map(Head::lock));
-  }
-
-  private CompletableFuture<Optional<Head>> headOf(Address address) {
-    return host.sender(address.id())
-        .send(Call.read(address.headKey()))
-        .thenApply(item -> item.map(stored -> Head.parse(address, stored)));
+    return host.sender(address.id()).readHead(address).thenApply(head -> head.map(Head::lock));
   }
 
   private void doubtAll() {

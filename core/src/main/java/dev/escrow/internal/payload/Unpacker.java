@@ -9,7 +9,6 @@ import dev.escrow.internal.io.Host;
 import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Payload;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
@@ -91,10 +90,10 @@ public final class Unpacker {
   /** No chunk is deleted while a head names it, and no head names a snapshot a second time. */
   private CompletableFuture<Optional<Unpacked>> explainMissing(String snapshot) {
     return sender
-        .send(Call.read(address.headKey()))
+        .readHead(address)
         .thenApply(
             head -> {
-              if (head.isPresent() && Head.parse(address, head.get()).content().names(snapshot)) {
+              if (head.isPresent() && head.get().content().names(snapshot)) {
                 throw new CorruptDataException(
                     address.id(), "a chunk of snapshot " + Texts.quote(snapshot) + " is missing");
               }

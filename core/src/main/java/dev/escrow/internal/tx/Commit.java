@@ -90,9 +90,8 @@ final class Commit {
   /** What this call amounts to if its id has already committed. Writes nothing. */
   CompletableFuture<Optional<Outcome>> earlierOutcome() {
     return host.sender(null, plan.timings())
-        .send(Call.read(Journal.key(link.journal())))
-        .thenApply(
-            item -> item.map(stored -> Journal.parse(stored, null).entry()).map(this::lostTo));
+        .readJournal(link.journal())
+        .thenApply(stored -> stored.map(Journal::entry).map(this::lostTo));
   }
 
   /** One head is atomic by itself, so its write is the commit. */

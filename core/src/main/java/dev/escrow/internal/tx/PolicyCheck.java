@@ -5,7 +5,6 @@ import dev.escrow.Policy;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
@@ -53,8 +52,8 @@ final class PolicyCheck {
     }
     Address address = Address.profile(recipient);
     return host.sender(recipient, timings)
-        .send(Call.read(address.headKey()))
-        .thenApply(item -> item.map(it -> Head.parse(address, it).content()).orElse(Content.EMPTY))
+        .readHead(address)
+        .thenApply(head -> head.map(Head::content).orElse(Content.EMPTY))
         .thenCompose(
             content ->
                 host.loop().perform(() -> require(recipient, content.ownersOrDefault(address))));

@@ -14,7 +14,6 @@ import dev.escrow.internal.async.Callbacks;
 import dev.escrow.internal.async.KeyedTurns;
 import dev.escrow.internal.async.Notifier;
 import dev.escrow.internal.async.Turns;
-import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.text.Texts;
@@ -88,11 +87,8 @@ public final class Transactions {
       return completedFuture(Optional.of(new Outcome.Pending(id, callbacks().deliver(local))));
     }
     return host.sender(null)
-        .send(Call.read(Journal.key(journal)))
-        .thenApply(
-            item ->
-                item.map(stored -> Journal.parse(stored, null).winner())
-                    .map(winner -> new Outcome.Committed(id)));
+        .readJournal(journal)
+        .thenApply(stored -> stored.map(Journal::winner).map(winner -> new Outcome.Committed(id)));
   }
 
   /** Refuses every transaction that has not yet reached the loop. */
