@@ -21,6 +21,7 @@
   <modules>
     <module>core</module>
     <module>src-test-fixtures</module>
+    <module>core-tests</module>
     <module>dynamodb-adapter</module>
     <module>cli</module>
     <module>examples</module>

@@ -36,17 +36,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <!-- The simulation prints its totals. Its servers would log every injected fault. -->
-          <redirectTestOutputToFile>false</redirectTestOutputToFile>
-          <argLine>-XX:+UseParallelGC</argLine>
-          <systemPropertyVariables>
-            <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
