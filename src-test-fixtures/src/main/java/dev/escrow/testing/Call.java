@@ -1,28 +1,47 @@
 package dev.escrow.testing;
 
 import dev.escrow.ProfileId;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
+import dev.escrow.storage.Proposal;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One storage call, whose fault and ending are filled in as they happen. Thread-safe. */
 public final class Call {
+  /**
+   * One try at committing a transaction. Immutable.
+   *
+   * @param journal the partition of the transaction's journal record
+   * @param token tells this try from others with the same id
+   */
+  public record Attempt(String journal, String token) {}
+
   private final Step step;
   private final Key key;
   private final @Nullable Item item;
+  private final @Nullable Proposal proposal;
   private final long startNanos;
   private volatile Fault fault = Fault.NONE;
   private volatile OptionalLong endNanos = OptionalLong.empty();
   private volatile @Nullable Object answer;
 
-  Call(Step step, Key key, @Nullable Item item, long startNanos) {
+  Call(Step step, Key key, @Nullable Item item, @Nullable Proposal proposal, long startNanos) {
     this.step = step;
     this.key = key;
     this.item = item;
+    this.proposal = proposal;
     this.startNanos = startNanos;
+  }
+
+  /** The partition of the journal record of the transaction with this id. */
+  public static String journalOf(String transactionId) {
+    return Journal.partitionOfTransaction(transactionId);
   }
 
   /** What the call is for. */
@@ -51,6 +70,27 @@ public final class Call {
   /** The item, if the call writes a whole one. */
   public Optional<Item> item() {
     return Optional.ofNullable(item);
+  }
+
+  /**
+   * The attempt that the call decides or rules out, or whose draft is in the head that it writes.
+   */
+  public Optional<Attempt> attempt() {
+    if (proposal != null) {
+      return Optional.of(new Attempt(key.partition(), proposal.attempt()));
+    }
+    return item()
+        .filter(written -> key.sort().equals(Address.HEAD))
+        .flatMap(head -> Address.parse(key.partition()).map(address -> Head.parse(address, head)))
+        .map(head -> head.content().pending())
+        .map(pending -> new Attempt(pending.link().journal(), pending.link().attempt()));
+  }
+
+  /** Whether the attempt has won, once a decision or a ruling has reached the journal. */
+  public Optional<Boolean> won() {
+    return proposal != null && answer instanceof Item record
+        ? Optional.of(Journal.parse(record, null).wonBy(proposal.attempt()))
+        : Optional.empty();
   }
 
   /** What was made to go wrong. */

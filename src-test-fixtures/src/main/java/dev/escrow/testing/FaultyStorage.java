@@ -136,7 +136,7 @@ public final class FaultyStorage implements Storage {
   @Override
   public CompletableFuture<Item> decide(Proposal proposal) {
     Step step = proposal.entry() == null ? Step.RULE_OUT : Step.DECIDE;
-    return send(step, proposal.key(), null, () -> table.decide(proposal));
+    return send(step, proposal.key(), null, proposal, () -> table.decide(proposal));
   }
 
   @Override
@@ -163,10 +163,19 @@ public final class FaultyStorage implements Storage {
 
   private <T> CompletableFuture<T> send(
       Step step, Key key, @Nullable Item item, Supplier<CompletableFuture<T>> action) {
+    return send(step, key, item, null, action);
+  }
+
+  private <T> CompletableFuture<T> send(
+      Step step,
+      Key key,
+      @Nullable Item item,
+      @Nullable Proposal proposal,
+      Supplier<CompletableFuture<T>> action) {
     if (machine.isDead()) {
       return new CompletableFuture<>();
     }
-    Call call = new Call(step, key, item, machine.world().nanoTime());
+    Call call = new Call(step, key, item, proposal, machine.world().nanoTime());
     Injection cause = chooseFault(call);
     onStart.accept(call);
     Duration oneWay = Duration.ofNanos(roundTrip.get().toNanos() / 2);

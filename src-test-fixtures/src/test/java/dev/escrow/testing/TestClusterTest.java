@@ -12,6 +12,7 @@ import dev.escrow.ProfileStore;
 import dev.escrow.storage.InMemoryStorage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -93,5 +94,31 @@ class TestClusterTest {
       assertThatThrownBy(payment::join).hasMessageContaining("killed");
       assertEquals(new Wallet(70), wallets(b).view("alice").join().orElseThrow().value());
     }
+  }
+
+  @Test
+  void callsNameTheAttemptThatTheyPrepareDecideOrRuleOut() {
+    TestCluster cluster = TestCluster.withSeed(7);
+    TestServer a = cluster.start("a");
+    TestServer b = cluster.start("b");
+    Profile<Wallet> alice = wallets(a).load("alice").join();
+    List<Call> calls = a.storage().record();
+    a.storage().next(Step.DECIDE).inject(Fault.CRASH_BEFORE);
+    a.escrow().atomic(alice).id("fee").run(tx -> tx.set(alice, new Wallet(70)));
+    cluster.time().await(a.killed());
+    List<Call> recovery = b.storage().record();
+    wallets(b).load("alice").join();
+
+    Call.Attempt attempt = firstAt(Step.PREPARE, calls).attempt().orElseThrow();
+    assertEquals(Call.journalOf("fee"), attempt.journal());
+    assertEquals(Optional.of(attempt), firstAt(Step.DECIDE, calls).attempt());
+    assertEquals(Optional.empty(), firstAt(Step.DECIDE, calls).won());
+    assertEquals(Optional.of(attempt), firstAt(Step.RULE_OUT, recovery).attempt());
+    assertEquals(Optional.of(false), firstAt(Step.RULE_OUT, recovery).won());
+    assertEquals(Optional.empty(), firstAt(Step.READ, recovery).attempt());
+  }
+
+  private static Call firstAt(Step step, List<Call> calls) {
+    return calls.stream().filter(call -> call.step() == step).findFirst().orElseThrow();
   }
 }
