@@ -3,14 +3,16 @@ package dev.escrow.examples.audit;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.Escrow;
+import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.ProfileView;
+import dev.escrow.admin.Admin;
+import dev.escrow.admin.ProfileStatus;
 import dev.escrow.examples.game.Auctions;
 import dev.escrow.examples.game.Game;
 import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.game.Parcel;
 import dev.escrow.examples.game.Player;
-import dev.escrow.internal.tx.Inbox;
 import dev.escrow.storage.Storage;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -35,15 +37,14 @@ public final class Auditor implements AutoCloseable {
   private final World world;
   private final ReadSet reads;
   private final Game game;
-  private final ProfileStore<Inbox> inboxes;
+  private final Admin admin;
 
   /** An auditor of this world in this storage. */
   public Auditor(Storage storage, World world) {
     this.world = world;
     this.reads = new ReadSet(storage);
     this.game = Game.on(Escrow.on(reads).serverName("auditor").build());
-    this.inboxes =
-        game.escrow().store(ReadSet.INBOXES, Inbox.class).template(new Inbox(List.of())).build();
+    this.admin = Admin.on(reads).build();
   }
 
   /** What storage held at some instant during this call. */
@@ -65,9 +66,7 @@ public final class Auditor implements AutoCloseable {
       accounts.put(
           name,
           view(game.players(), name, Player.NEW)
-              .thenCombine(
-                  view(inboxes, name, new Inbox(List.of())).thenApply(Auditor::contents),
-                  Census.Account::new));
+              .thenCombine(mailOf(name).thenApply(Auditor::contents), Census.Account::new));
     }
     CompletableFuture<Goods> guild = view(game.guilds(), World.GUILD, Goods.NONE);
     Goods lots =
@@ -87,9 +86,15 @@ public final class Auditor implements AutoCloseable {
     return store.view(key).thenApply(view -> view.map(ProfileView::value).orElse(absent));
   }
 
-  private static Goods contents(Inbox inbox) {
+  private CompletableFuture<List<String>> mailOf(String player) {
+    return admin
+        .show(new ProfileId(game.players().name(), player))
+        .thenApply(status -> status.map(ProfileStatus::mail).orElse(List.of()));
+  }
+
+  private static Goods contents(List<String> mail) {
     Goods all = Goods.NONE;
-    for (String letter : inbox.letters()) {
+    for (String letter : mail) {
       try {
         all = all.plus(JSON.readValue(letter, Parcel.class).contents());
       } catch (JsonProcessingException e) {

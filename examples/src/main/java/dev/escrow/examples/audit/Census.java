@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.game.Player;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.examples.game.Quoted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,10 +47,10 @@ public record Census(Map<String, Account> players, Goods guild, Goods auctions) 
     List<String> extra = new ArrayList<>(found.items());
     for (String item : expected.items()) {
       if (!extra.remove(item)) {
-        differences.add(Texts.quote(item) + " is lost");
+        differences.add(Quoted.of(item) + " is lost");
       }
     }
-    extra.forEach(item -> differences.add("there is one " + Texts.quote(item) + " too many"));
+    extra.forEach(item -> differences.add("there is one " + Quoted.of(item) + " too many"));
     return differences;
   }
 }

@@ -2,8 +2,6 @@ package dev.escrow.examples.audit;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.escrow.ProfileId;
-import dev.escrow.internal.record.Address;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -24,13 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A read-only storage that remembers what was read through it, and can tell whether all of that is
  * still stored. Thread-safe.
- *
- * <p>Escrow has no view of an inbox, so this also shows each player's inbox as a profile of the
- * store {@link #INBOXES}.
  */
 final class ReadSet implements Storage {
-  static final String INBOXES = "inboxes";
-
   private final Storage table;
   private final Queue<Supplier<CompletableFuture<Boolean>>> checks = new ConcurrentLinkedQueue<>();
 
@@ -59,14 +52,8 @@ final class ReadSet implements Storage {
 
   @Override
   public CompletableFuture<List<Item>> list(String partition, String sortPrefix) {
-    String stored =
-        Address.parse(partition)
-            .map(Address::id)
-            .filter(id -> id.store().equals(INBOXES))
-            .map(id -> Address.inboxOf(new ProfileId("players", id.key())).partition())
-            .orElse(partition);
     return remember(
-        () -> table.list(stored, sortPrefix),
+        () -> table.list(partition, sortPrefix),
         items -> items.stream().collect(Collectors.toMap(Item::key, Item::version)));
   }
 

@@ -1,7 +1,7 @@
 package dev.escrow.examples.backend;
 
 import dev.escrow.dynamodb.DynamoDbStorage;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.examples.game.Quoted;
 import dev.escrow.storage.InMemoryStorage;
 import dev.escrow.storage.Storage;
 import dev.escrow.testing.dynamodb.LocalDynamoDb;
@@ -60,7 +60,7 @@ public record Backend(String name, Storage storage, Runnable cleanUp) implements
     try {
       DynamoDbStorage storage = DynamoDbStorage.create(client, table);
       (create ? storage.createTable() : storage.verify()).join();
-      return new Backend("the DynamoDB table " + Texts.quote(table), storage, client::close);
+      return new Backend("the DynamoDB table " + Quoted.of(table), storage, client::close);
     } catch (RuntimeException e) {
       client.close();
       throw e;

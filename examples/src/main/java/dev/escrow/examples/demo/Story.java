@@ -11,10 +11,10 @@ import dev.escrow.examples.game.GuildBank;
 import dev.escrow.examples.game.Offer;
 import dev.escrow.examples.game.Parcel;
 import dev.escrow.examples.game.Player;
+import dev.escrow.examples.game.Quoted;
 import dev.escrow.examples.game.Sales;
 import dev.escrow.examples.game.Shop;
 import dev.escrow.examples.game.Swaps;
-import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Storage;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Step;
@@ -214,7 +214,7 @@ final class Story implements AutoCloseable {
     }
     Optional<Parcel> mail = player.get().lastMail();
     narrator.check(mail.isPresent(), player.key() + "'s mail never came");
-    return mail.map(parcel -> Texts.quote(parcel.note())).orElse("nothing");
+    return mail.map(parcel -> Quoted.of(parcel.note())).orElse("nothing");
   }
 
   @Override

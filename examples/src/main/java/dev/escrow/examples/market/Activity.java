@@ -4,8 +4,7 @@ import dev.escrow.examples.market.MarketState.Row;
 import dev.escrow.examples.market.MarketState.Span;
 import dev.escrow.examples.market.MarketState.Status;
 import dev.escrow.examples.market.MarketState.Trace;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Link;
+import dev.escrow.testing.Call;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,28 +20,26 @@ final class Activity {
   private final long id;
   private final String title;
   private final String server;
-  private final Set<String> partitions;
-  private final Set<Link> drafts = new HashSet<>();
+  private final Set<Subject> subjects;
   private final List<Observed> calls = new ArrayList<>();
-  private final Map<Address, String> freeSettles = new LinkedHashMap<>();
+  private final Map<Subject.Holder, String> freeSettles = new LinkedHashMap<>();
   private Status status = Status.RUNNING;
   private String message = "";
 
-  Activity(long id, String title, String server, Set<String> partitions) {
+  Activity(long id, String title, String server, Set<Subject> subjects) {
     this.id = id;
     this.title = title;
     this.server = server;
-    this.partitions = new HashSet<>(partitions);
+    this.subjects = new HashSet<>(subjects);
   }
 
-  synchronized boolean touches(String partition) {
-    return partitions.contains(partition);
+  synchronized boolean touches(Subject subject) {
+    return subjects.contains(subject);
   }
 
   /** Notes a draft that this activity wrote or found, whose journal record is then its business. */
-  synchronized void saw(Link draft) {
-    drafts.add(draft);
-    partitions.add(draft.journal());
+  synchronized void saw(Call.Attempt draft) {
+    subjects.add(Subject.transaction(draft));
   }
 
   synchronized void add(Observed call) {
@@ -51,11 +48,11 @@ final class Activity {
     }
   }
 
-  synchronized void awaitsSettle(Address profile) {
+  synchronized void awaitsSettle(Subject.Holder profile) {
     freeSettles.put(profile, "waits for the next write");
   }
 
-  synchronized void settled(Address profile, boolean byOwnCall) {
+  synchronized void settled(Subject.Holder profile, boolean byOwnCall) {
     if (byOwnCall) {
       freeSettles.remove(profile);
     } else {
@@ -88,8 +85,7 @@ final class Activity {
     groups.values().forEach(group -> rows.add(row(group)));
     if (status == Status.COMMITTED) {
       freeSettles.forEach(
-          (profile, note) ->
-              rows.add(new Row("settle", Observed.nameOf(profile), note, 0, false, null)));
+          (profile, note) -> rows.add(new Row("settle", profile.name(), note, 0, false, null)));
     }
     int units = rows.stream().mapToInt(Row::writeUnits).sum();
     return new Trace(id, title, server, status, message, units, rows);
@@ -104,7 +100,7 @@ final class Activity {
     return new Row(
         last.step(),
         String.join(", ", group.stream().map(Observed::target).distinct().sorted().toList()),
-        group.size() > 1 ? group.size() + " calls" : last.note(drafts),
+        group.size() > 1 ? group.size() + " calls" : last.note(),
         group.stream().mapToInt(Observed::writeUnits).sum(),
         last.isBroken(),
         new Span(millisAt(group.get(0).call().startNanos()), millisAt(end)));

@@ -37,7 +37,7 @@ final class Desk implements AutoCloseable {
    * A trade to run.
    *
    * @param players the first one's server runs it, and the others join that server
-   * @param others the partitions of whatever else it touches
+   * @param others whatever else it touches
    * @param trade is given the players' sessions
    * @param onApplied runs once the trade is known to have committed
    */
@@ -45,7 +45,7 @@ final class Desk implements AutoCloseable {
       String title,
       String id,
       List<String> players,
-      List<String> others,
+      List<Subject> others,
       BiFunction<Game, List<Profile<Player>>, CompletableFuture<Outcome>> trade,
       Runnable onApplied) {}
 
@@ -78,7 +78,7 @@ final class Desk implements AutoCloseable {
           GameServer target = up(servers.otherThan(up(servers.homeOf(player)).server())).server();
           Activity activity =
               feed.open(
-                  player + " moves to " + target.name(), target, List.of(Feed.player(player)));
+                  player + " moves to " + target.name(), target, List.of(Subject.player(player)));
           return guarded(
               activity,
               () ->
@@ -99,9 +99,9 @@ final class Desk implements AutoCloseable {
   private Answer run(Order order) {
     order.players.forEach(player -> up(servers.homeOf(player)));
     Servers.Life host = up(servers.homeOf(order.players.get(0)));
-    List<String> touched = new ArrayList<>(order.others);
-    order.players.forEach(player -> touched.add(Feed.player(player)));
-    touched.add(Feed.transaction(order.id));
+    List<Subject> touched = new ArrayList<>(order.others);
+    order.players.forEach(player -> touched.add(Subject.player(player)));
+    touched.add(Subject.transaction(order.id));
     Activity activity = feed.open(order.title, host.server(), touched);
     return guarded(
         activity,

@@ -94,7 +94,7 @@ public final class Market implements AutoCloseable {
         member,
         "deposits " + inWords(goods),
         GuildBank.idOf(member, requestId(request)),
-        List.of(Feed.guild()),
+        List.of(Subject.guild()),
         (game, session) -> new GuildBank(game, World.GUILD).deposit(request, session, goods));
   }
 
@@ -104,7 +104,7 @@ public final class Market implements AutoCloseable {
         member,
         "withdraws " + inWords(goods),
         GuildBank.idOf(member, requestId(request)),
-        List.of(Feed.guild()),
+        List.of(Subject.guild()),
         (game, session) -> new GuildBank(game, World.GUILD).withdraw(request, session, goods));
   }
 
@@ -116,7 +116,7 @@ public final class Market implements AutoCloseable {
         sender,
         "mails " + inWords(goods) + " to " + player(recipient),
         Post.idOf(sender, requestId(request)),
-        List.of(Feed.inbox(recipient), Feed.player(recipient)),
+        List.of(Subject.inbox(recipient), Subject.player(recipient)),
         (game, session) ->
             Post.send(game, request, session, recipient, parcel.contents(), parcel.note()));
   }
@@ -192,7 +192,7 @@ public final class Market implements AutoCloseable {
       String player,
       String deed,
       String id,
-      List<String> others,
+      List<Subject> others,
       BiFunction<Game, Profile<Player>, CompletableFuture<Outcome>> trade) {
     return desk.trade(
         new Desk.Order(

@@ -1,16 +1,12 @@
 package dev.escrow.examples.market;
 
 import dev.escrow.examples.backend.GameServer;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
 import dev.escrow.storage.Item;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Step;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A storage call, and how to put it in words. Thread-safe.
@@ -19,10 +15,6 @@ import java.util.Set;
  */
 record Observed(Call call, GameServer server, boolean settles) {
   private static final int BYTES_PER_UNIT = 1024;
-
-  static String nameOf(Address address) {
-    return address.id().key() + (address.inbox() ? "'s inbox" : "");
-  }
 
   String step() {
     return switch (call.step()) {
@@ -41,13 +33,13 @@ record Observed(Call call, GameServer server, boolean settles) {
   }
 
   String target() {
-    String partition = call.key().partition();
     if (call.step() == Step.REQUEST) {
       return call.item().isPresent() ? "the holder" : "requests";
     }
-    return Address.parse(partition)
-        .map(address -> address.inbox() && !isWrite() ? "inboxes" : nameOf(address))
-        .orElse(Journal.isJournal(partition) ? "journal" : "heartbeat");
+    if (Subject.of(call) instanceof Subject.Holder holder) {
+      return holder.inbox() && !isWrite() ? "inboxes" : holder.name();
+    }
+    return call.attempt().isPresent() || call.step() == Step.READ_JOURNAL ? "journal" : "heartbeat";
   }
 
   /** Equal for calls that share a row: polls and requests do, so that the writes stand out. */
@@ -79,8 +71,8 @@ record Observed(Call call, GameServer server, boolean settles) {
     return (bytes + BYTES_PER_UNIT - 1) / BYTES_PER_UNIT;
   }
 
-  /** What became of the call. {@code drafts} are the attempts that its trade wrote or found. */
-  String note(Set<Link> drafts) {
+  /** What became of the call. */
+  String note() {
     if (call.fault().equals(Fault.CRASH_BEFORE)) {
       return "killed, never sent";
     }
@@ -90,19 +82,9 @@ record Observed(Call call, GameServer server, boolean settles) {
     if (call.answer().orElse(null) instanceof Throwable) {
       return "failed";
     }
-    Optional<Boolean> won =
-        answeredItem()
-            .map(item -> Journal.parse(item, null))
-            .map(
-                journal ->
-                    drafts.stream()
-                        .anyMatch(
-                            draft ->
-                                draft.journal().equals(call.key().partition())
-                                    && journal.wonBy(draft.attempt())));
     return switch (call.step()) {
-      case DECIDE -> won.map(yes -> yes ? "committed" : "lost").orElse("");
-      case RULE_OUT -> won.map(yes -> yes ? "draft kept" : "draft dropped").orElse("");
+      case DECIDE -> call.won().map(yes -> yes ? "committed" : "lost").orElse("");
+      case RULE_OUT -> call.won().map(yes -> yes ? "draft kept" : "draft dropped").orElse("");
       case RELEASE -> settles ? "and unlock" : "";
       default -> "";
     };

@@ -144,7 +144,7 @@ final class Servers implements AutoCloseable {
         feed.openTakeover(
             heir.name() + " takes over from " + dead.name(),
             heir,
-            stranded.stream().map(Feed::player).toList());
+            stranded.stream().map(Subject::player).toList());
     activity.say("Watching " + dead.name() + "'s heartbeat, which has stopped.");
     try {
       stranded.stream().map(heir.lobby()::join).toList().forEach(CompletableFuture::join);

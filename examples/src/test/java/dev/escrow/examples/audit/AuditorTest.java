@@ -44,10 +44,7 @@ class AuditorTest {
   void aSaleBetweenTwoViewsIsCountedOnce() {
     FaultyStorage slow = FaultyStorage.wrap(table);
     Injection sellerRead =
-        slow.next(Step.READ)
-            .of("alice")
-            .where(call -> !call.key().partition().startsWith("inbox"))
-            .inject(Fault.HOLD_REPLY);
+        slow.next(Step.READ).of("alice").where(call -> !call.isInbox()).inject(Fault.HOLD_REPLY);
     Injection buyerRead = slow.every(Step.READ).of("bob").inject(Fault.HOLD);
     try (Auditor auditor = new Auditor(slow, world)) {
       CompletableFuture<Census> census = CompletableFuture.supplyAsync(auditor::census);
@@ -69,6 +66,20 @@ class AuditorTest {
     server.process().storage().next(Step.DECIDE).inject(Fault.CRASH_AFTER);
     server.unlessKilled(
         Post.send(server.game(), "1", session("alice"), "bob", Goods.of(3, "sword"), ""));
+
+    try (Auditor auditor = new Auditor(table, world)) {
+      Census census = auditor.census();
+      assertThat(census.of("bob").inbox()).isEqualTo(Goods.of(3, "sword"));
+      assertThat(census.differencesFrom(world.total())).isEmpty();
+    }
+  }
+
+  @Test
+  void unopenedMailIsCountedBesideADraftThatWasNeverDecided() {
+    Profile<Player> alice = session("alice");
+    Post.send(server.game(), "1", alice, "bob", Goods.of(3, "sword"), "").join();
+    server.process().storage().next(Step.DECIDE).inject(Fault.CRASH_BEFORE);
+    server.unlessKilled(Post.send(server.game(), "2", alice, "bob", Goods.of(5), ""));
 
     try (Auditor auditor = new Auditor(table, world)) {
       Census census = auditor.census();

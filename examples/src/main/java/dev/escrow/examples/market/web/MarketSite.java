@@ -9,11 +9,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.escrow.examples.game.Goods;
+import dev.escrow.examples.game.Quoted;
 import dev.escrow.examples.market.Answer;
 import dev.escrow.examples.market.Market;
 import dev.escrow.examples.market.Refusal;
 import dev.escrow.examples.market.Sabotage;
-import dev.escrow.internal.text.Texts;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
@@ -144,7 +144,7 @@ public final class MarketSite implements AutoCloseable {
     }
     if (failure instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
       String field = String.valueOf(mapping.getPath().get(0).getFieldName());
-      return "the field " + Texts.quote(field) + " is missing, unknown or malformed";
+      return "the field " + Quoted.of(field) + " is missing, unknown or malformed";
     }
     return "the body must be a JSON object";
   }
