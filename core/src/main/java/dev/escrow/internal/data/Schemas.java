@@ -3,6 +3,7 @@ package dev.escrow.internal.data;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.TooLargeException;
+import dev.escrow.internal.data.json.JacksonVersion;
 import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.json.JsonFormat;
 import dev.escrow.internal.data.value.Refusal;
@@ -21,6 +22,7 @@ public final class Schemas {
    * @throws IllegalArgumentException if the settings contradict each other
    */
   public static <T> Schema<T> of(SchemaSettings<T> settings) {
+    JacksonVersion.requireSupported();
     if (settings.codec() != null && settings.mapper() != null) {
       throw new IllegalArgumentException("a store takes a codec or a mapper, not both");
     } else if (settings.maxBytes() < 1 || settings.maxBytes() > SchemaSettings.MAX_BYTES) {

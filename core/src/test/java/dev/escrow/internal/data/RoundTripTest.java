@@ -139,6 +139,16 @@ class RoundTripTest {
     assertThat(survives(new Grid(Map.of(new Cell(1, 2), "ore")))).contains("'1,2':'ore'");
   }
 
+  record Reactions(Map<String, Integer> counts) {}
+
+  @Test
+  void anEmojiIsAMapKeyLikeAnyOther() {
+    var reactions = new Reactions(Map.of("\uD83D\uDC4D", 1));
+    assertThat(survives(reactions)).isEqualTo("{'counts':{'\\uD83D\\uDC4D':1}}");
+    var migrating = schema(reactions, new Migration("nothing", false, tree -> {}));
+    assertThat(reopen(migrating, schema(reactions).template()).get()).isEqualTo(reactions);
+  }
+
   record Hashed(Set<String> tags, Map<Integer, String> slots, Set<Wallet> wallets) {}
 
   @Test

@@ -2,7 +2,6 @@ package dev.escrow.internal.data.json;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.AnnotationIntrospector;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
@@ -11,7 +10,6 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotationIntrospectorPair;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.jsontype.TypeResolverBuilder;
-import com.fasterxml.jackson.databind.jsontype.impl.StdTypeResolverBuilder;
 import dev.escrow.internal.data.value.Fields;
 import dev.escrow.internal.data.value.Refusal;
 import java.lang.reflect.Modifier;
@@ -50,10 +48,7 @@ final class Conventions extends AnnotationIntrospectorPair {
     if (declared != null || !isSealed(type) || findDeserializer(type) != null) {
       return declared;
     }
-    return new StdTypeResolverBuilder()
-        .init(JsonTypeInfo.Id.SIMPLE_NAME, null)
-        .inclusion(JsonTypeInfo.As.PROPERTY)
-        .typeProperty("@type");
+    return CaseNames.tagging();
   }
 
   @Override

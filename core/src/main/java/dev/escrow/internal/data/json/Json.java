@@ -1,7 +1,7 @@
 package dev.escrow.internal.data.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
@@ -14,7 +14,7 @@ import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.data.value.Sameness;
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +35,8 @@ public final class Json {
 
   private Json(ObjectMapper mapper) {
     this.mapper = mapper;
-    this.trees = mapper.reader().without(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    this.trees =
+        mapper.readerFor(JsonNode.class).with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     this.layouts = new Layouts(mapper);
     this.sameness = new Sameness(type -> !layouts.isBean(type), this::isIgnored);
   }
@@ -70,7 +71,7 @@ public final class Json {
     public Object read(byte[] bytes, Function<String, Refusal> kind) {
       Object value;
       try {
-        value = reader.readValue(bytes);
+        value = readValue(reader, bytes);
       } catch (IOException | RuntimeException | StackOverflowError e) {
         throw Failures.explain(e, kind);
       }
@@ -120,16 +121,17 @@ public final class Json {
 
   /** Parses JSON to a tree whose numbers have all their digits. */
   public JsonNode parse(byte[] bytes) {
-    JsonNode tree;
-    try (JsonParser parser = new ExactNumbers(trees.createParser(bytes))) {
-      tree = trees.readTree(parser);
+    try {
+      return readValue(STANDARD.trees, bytes);
     } catch (IOException | RuntimeException e) {
-      throw Refusal.corrupt("is not well-formed JSON").because(e);
+      throw Refusal.corrupt(bytes.length == 0 ? "is empty" : "is not well-formed JSON").because(e);
     }
-    if (tree == null || tree.isMissingNode()) {
-      throw Refusal.corrupt("is empty");
-    }
-    return tree;
+  }
+
+  private static <V> V readValue(ObjectReader reader, byte[] bytes) throws IOException {
+    return JacksonVersion.READS_ALL_NAMES_FROM_BYTES
+        ? reader.readValue(bytes)
+        : reader.readValue(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
   }
 
   /** Encodes a tree in at most {@code limit} bytes. */
@@ -146,26 +148,5 @@ public final class Json {
             .getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo())
             .getIgnored()
             .contains(field.getName());
-  }
-
-  /** Reads fractions as decimals, but for two that only a double can print again as fractions. */
-  private static final class ExactNumbers extends JsonParserDelegate {
-    private static final int DOUBLE_DIGITS = 17;
-
-    ExactNumbers(JsonParser parser) {
-      super(parser);
-    }
-
-    @Override
-    public NumberTypeFP getNumberTypeFP() throws IOException {
-      String text = getText();
-      var decimal = new BigDecimal(text);
-      boolean negativeZero = decimal.signum() == 0 && text.startsWith("-");
-      boolean looksWhole =
-          decimal.scale() == 0
-              && decimal.precision() <= DOUBLE_DIGITS
-              && BigDecimal.valueOf(decimal.doubleValue()).compareTo(decimal) == 0;
-      return negativeZero || looksWhole ? NumberTypeFP.DOUBLE64 : NumberTypeFP.BIG_DECIMAL;
-    }
   }
 }

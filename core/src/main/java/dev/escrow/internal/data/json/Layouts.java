@@ -124,11 +124,13 @@ final class Layouts {
       return Layout.NONE;
     }
     Map<String, Property> properties = new LinkedHashMap<>();
-    boolean closed = !bean.usesObjectId();
+    boolean closed =
+        !bean.usesObjectId()
+            && mapper.getSerializationConfig().introspect(type).findAnyGetter() == null;
     for (var writers = bean.properties(); writers.hasNext(); ) {
       if (writers.next() instanceof BeanPropertyWriter writer
           && !writer.isUnwrapping()
-          && !(writer instanceof AnyGetterWriter)) {
+          && !AnyGetterWriter.class.isInstance(writer)) {
         properties.put(writer.getName(), describe(writer));
       } else {
         closed = false;

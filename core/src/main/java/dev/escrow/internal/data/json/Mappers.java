@@ -5,16 +5,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.deser.BasicDeserializerFactory;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.BasicSerializerFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -64,13 +65,16 @@ final class Mappers {
         .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
         .disable(JsonFactory.Feature.CHARSET_DETECTION)
         .disable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
-        .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
         // The JDK's own digits for a double vary with its version.
         .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER.mappedFeature())
         .setStreamReadConstraints(
-            StreamReadConstraints.builder().maxNestingDepth(Refusal.MAX_DEPTH).build())
-        .setStreamWriteConstraints(
-            StreamWriteConstraints.builder().maxNestingDepth(Refusal.MAX_DEPTH).build());
+            StreamReadConstraints.builder().maxNestingDepth(Refusal.MAX_DEPTH).build());
+    for (JsonGenerator.Feature feature : JsonGenerator.Feature.values()) {
+      // It came in Jackson 2.18, and garbles a lone surrogate.
+      if (feature.name().equals("COMBINE_UNICODE_SURROGATES_IN_UTF8")) {
+        factory.disable(feature);
+      }
+    }
   }
 
   @SuppressWarnings("deprecation") // A game may still have turned the old features off.
@@ -140,6 +144,10 @@ final class Mappers {
           }
         };
     escrow.addAbstractTypeMapping(Set.class, LinkedHashSet.class);
+    escrow.addKeySerializer(String.class, new MapKeys());
+    escrow.addDeserializer(JsonNode.class, new Trees<>(JsonNode.class));
+    escrow.addDeserializer(ObjectNode.class, new Trees<>(ObjectNode.class));
+    escrow.addDeserializer(ArrayNode.class, new Trees<>(ArrayNode.class));
     escrow.setSerializerModifier(new StableOrder.Modifier());
     mapper.registerModules(new Jdk8Module(), new JavaTimeModule(), escrow);
   }
