@@ -32,6 +32,8 @@ public enum AbortReason {
   INBOX_FULL,
   /** Another server took a participant's lock. */
   LOCK_LOST,
-  /** Storage failed before the commit. */
-  STORAGE_FAILED
+  /** Storage, or the source of a first load, failed before the commit. Try again. */
+  STORAGE_FAILED,
+  /** Something failed that should not have, such as the JVM running out of memory. It is logged. */
+  INTERNAL_ERROR
 }

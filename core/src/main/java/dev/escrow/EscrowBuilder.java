@@ -72,7 +72,10 @@ public final class EscrowBuilder {
     return this;
   }
 
-  /** Adds a listener that hears once of every transaction that passed its guards. */
+  /**
+   * Adds a listener that hears the outcome of every transaction that passed its guards. After
+   * {@link Outcome.Pending} it hears of that transaction again, with the resolution.
+   */
   public EscrowBuilder onTransactionEnded(Consumer<TransactionEnded> listener) {
     transactionListeners.add(requireNonNull(listener, "listener"));
     return this;

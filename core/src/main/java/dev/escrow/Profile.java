@@ -12,7 +12,10 @@ public interface Profile<T> extends Participant<T> {
     ACTIVE,
     /** A transaction holds the profile or waits for it; updates run after it. */
     IN_TRANSACTION,
-    /** A transaction's outcome is unknown; saves, trades and updates fail until it is known. */
+    /**
+     * A transaction's outcome is unknown; until it is known, updates wait, and saves and trades
+     * fail.
+     */
     BLOCKED,
     /** The session has ended, or is writing its last save. */
     ENDED

@@ -18,12 +18,16 @@ public interface SharedProfile<T> extends Participant<T> {
   CompletableFuture<T> updateAndSave(UnaryOperator<T> change);
 
   /**
-   * A handle whose commits replace the profile's owners, at most 256 and possibly none. Owners are
-   * written with the draft, so a server that dies or loses the lock in mid-commit may leave the new
-   * ones though the transaction is ruled out.
+   * A handle whose commits replace the profile's owners, at most 256 and possibly none. They change
+   * with the transaction, or not at all.
    */
   SharedProfile<T> withOwners(Set<String> owners);
 
-  /** A handle whose updates and receipts use other timings, such as another {@code lockTtl}. */
+  /**
+   * A handle whose updates and receipts use other timings, such as another {@code lockTtl}.
+   *
+   * @throws IllegalArgumentException if the change sets a timing of the whole server, such as
+   *     {@code beat}
+   */
   SharedProfile<T> withTimings(UnaryOperator<Timings> change);
 }

@@ -3,6 +3,7 @@ package dev.escrow;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.error.InvalidDataException;
+import dev.escrow.error.StorageFailedException;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
@@ -35,9 +36,18 @@ public interface StoreBuilder<T> {
 
   /**
    * Appends a migration, which changes stored JSON in place, once per profile. Never rename,
-   * reorder or remove one. A server that lacks it refuses the profiles that have had it.
+   * reorder or remove one. A server that lacks it refuses the profiles that have had it. A store
+   * that takes mail must use the form with a message function.
    */
   StoreBuilder<T> migration(String name, Consumer<ObjectNode> change);
+
+  /**
+   * Appends a migration that also changes, once, each message from a sender that lacked it. A
+   * message that is not a JSON object is passed as the property {@code value} of one. A message
+   * from a sender that has the migration waits until a server that has it too holds the profile.
+   */
+  StoreBuilder<T> migration(
+      String name, Consumer<ObjectNode> profileChange, Consumer<ObjectNode> messageChange);
 
   /**
    * Appends a migration that only adds properties. A server that lacks it still opens the profile,
@@ -46,16 +56,30 @@ public interface StoreBuilder<T> {
   StoreBuilder<T> compatibleMigration(String name, Consumer<ObjectNode> change);
 
   /**
+   * Appends a compatible migration that also adds properties to messages that were sent without it.
+   */
+  StoreBuilder<T> compatibleMigration(
+      String name, Consumer<ObjectNode> profileChange, Consumer<ObjectNode> messageChange);
+
+  /**
    * Imports a profile that has no stored data yet, by key, under its lock. Empty means "use the
-   * template"; a failure fails the load and stores nothing. Called on a thread that may block.
+   * template"; a failure stores nothing, and fails the load with a {@link StorageFailedException},
+   * so that it is tried again. Fail with an {@link InvalidDataException} if that would be
+   * pointless. It never runs for an erased profile whose tombstone is still stored. Called on a
+   * thread that may block.
    */
   StoreBuilder<T> firstLoad(Function<String, ? extends CompletionStage<Optional<T>>> importer);
 
   /**
    * Lets the store receive mail. The handler returns the profile with one message applied, and
-   * follows the rules of a transaction body. If it throws, that message stays in the inbox.
+   * follows the rules of a transaction body. If it throws, that message stays in the inbox, and is
+   * tried again when the profile changes. So a handler may run more than once for a message, and
+   * must have no side effects; only one run counts.
    */
   <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler);
+
+  /** Hears, once in each session, of a message that could not be applied and stays in the inbox. */
+  StoreBuilder<T> onMailRefused(Consumer<MailRefusal> listener);
 
   /** Hears of a profile's new value. Changes that outrun the listener arrive as the latest one. */
   StoreBuilder<T> onChanged(BiConsumer<Profile<T>, T> listener);
@@ -85,6 +109,8 @@ public interface StoreBuilder<T> {
    * Builds the store.
    *
    * @throws InvalidDataException if the template could not be stored
+   * @throws IllegalArgumentException if it takes mail, and a plain migration has no message
+   *     function
    */
   ProfileStore<T> build();
 }

@@ -1,7 +1,9 @@
 package dev.escrow;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Intervals, deadlines and the retry budget. None of them affects safety. Immutable: start from
@@ -147,6 +149,31 @@ public final class Timings {
   /** Changes {@link #closeDeadline()}. */
   public Timings withCloseDeadline(Duration deadline) {
     return with(copy -> copy.closeDeadline = positive(deadline, "closeDeadline"));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this || (other instanceof Timings that && values().equals(that.values()));
+  }
+
+  @Override
+  public int hashCode() {
+    return values().hashCode();
+  }
+
+  private List<Object> values() {
+    return List.of(
+        autosave,
+        beat,
+        deadAfter,
+        requestTimeout,
+        retryAttempts,
+        retryBase,
+        waitLimit,
+        lockTtl,
+        txTtl,
+        listenerDeadline,
+        closeDeadline);
   }
 
   private Timings with(Consumer<Timings> change) {

@@ -50,6 +50,7 @@ class CostTest extends TwoPlayers {
     assertCosts(
         () -> assertCommits(a.escrow().atomic(alice, bob, carol).run(Game.payment(alice, bob, 1))),
         2,
+        READ,
         PREPARE,
         PREPARE,
         DECIDE);
@@ -59,9 +60,7 @@ class CostTest extends TwoPlayers {
   void oneChangedProfileWithoutAnIdIsOnePlainWrite() {
     assertCommits(a.pay(alice, bob));
     assertCosts(
-        () ->
-            assertCommits(
-                a.escrow().atomic(alice, bob).run(tx -> tx.update(alice, p -> p.plus(1)))),
+        () -> assertCommits(a.escrow().atomic(alice).run(tx -> tx.update(alice, p -> p.plus(1)))),
         1,
         SAVE);
   }

@@ -102,7 +102,7 @@ class EventsTest extends World {
   }
 
   @Test
-  void everyTransactionPastItsGuardsIsHeardOnce() {
+  void everyTransactionPastItsGuardsIsHeardAsItsCallerHearsIt() {
     List<TransactionEnded> ended = new ArrayList<>();
     Game a = startWith("a", b -> b.onTransactionEnded(ended::add));
     Profile<Player> alice = a.load("alice");
@@ -119,6 +119,7 @@ class EventsTest extends World {
     Injection outage = a.storage().every(DECIDE).inject(Fault.LOSE_REPLY);
     told.add(assertPending(a.pay(alice, bob)));
     outage.lift();
+    told.add(((Outcome.Pending) told.get(told.size() - 1)).resolution().join());
     pass(60);
 
     assertThat(ended).map(TransactionEnded::outcome).isEqualTo(told);

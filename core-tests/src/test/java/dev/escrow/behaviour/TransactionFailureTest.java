@@ -112,7 +112,7 @@ class TransactionFailureTest extends TwoPlayers {
   }
 
   @Test
-  void blockedProfilesRefuseAllWorkThenUnblockInPlace() {
+  void blockedProfilesRefuseSavesAndTradesThenUnblockInPlace() {
     Injection outage = a.storage().every(DECIDE).inject(Fault.LOSE_REPLY);
     var trade = a.pay(alice, bob);
     time.await(outage.firstHit());
@@ -123,8 +123,6 @@ class TransactionFailureTest extends TwoPlayers {
     Duration refusals =
         timed(
             () -> {
-              assertFails(queued, ProfileInactiveException.class);
-              assertFails(alice.update(p -> p.plus(1)), ProfileInactiveException.class);
               assertFails(bob.save(), ProfileInactiveException.class);
               assertAborts(a.pay(alice, bob), PROFILE_INACTIVE);
             });
@@ -134,7 +132,8 @@ class TransactionFailureTest extends TwoPlayers {
     assertCommits(pending.resolution());
     assertThat(List.of(alice.state(), bob.state())).containsOnly(Profile.State.ACTIVE);
     assertCommits(a.pay(alice, bob));
-    assertCoins(40, 160);
+    assertThat(queued.join().coins()).isEqualTo(71);
+    assertCoins(41, 160);
   }
 
   @ParameterizedTest

@@ -60,8 +60,8 @@ class CheckTest {
     repair();
 
     assertThat(world.check()).isEmpty();
-    assertThat(game.saved("bob").coins()).isEqualTo(coins);
-    assertThat(game.saved("alice").coins()).isEqualTo(200 - coins);
+    assertThat(game.load("bob").get().coins()).isEqualTo(coins);
+    assertThat(game.load("alice").get().coins()).isEqualTo(200 - coins);
   }
 
   @Test

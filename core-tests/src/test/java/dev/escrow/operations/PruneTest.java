@@ -88,7 +88,7 @@ class PruneTest {
   void aHeadThatCannotBeReadStopsPruningBeforeAnyRecordGoes() {
     game.sell("old", "alice", "bob");
     eightDaysLater();
-    Map<String, Value> newer = Map.of("format", new Value.Whole(2));
+    Map<String, Value> newer = Map.of("format", new Value.Whole(99));
     Key key = new Key("profile#players#zoe", "head");
     world.cluster.table().write(new Item(key, new Version(1, 1), newer), Condition.ABSENT);
 

@@ -178,7 +178,7 @@ final class Node {
             .store(storeName, Wallet.class)
             .template(toStored(Wallet.TEMPLATE))
             .validator("no debt", wallet -> wallet.coins() >= 0);
-    return scale == 1 ? store : store.migration("cents", this::toCents);
+    return scale == 1 ? store : store.migration("cents", this::toCents, message -> {});
   }
 
   private void toCents(ObjectNode wallet) {

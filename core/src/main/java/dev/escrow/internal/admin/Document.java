@@ -13,6 +13,8 @@ import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.tx.Inbox;
+import dev.escrow.internal.tx.InboxSchema;
+import dev.escrow.internal.tx.Letter;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Document {
   private static final int REVISION_BYTES = 12;
-  private static final Json.Binding INBOX = Json.STANDARD.bind(Json.STANDARD.typeOf(Inbox.class));
 
   /** A document to store, and how it differs from the one before. */
   record Edited(Document document, List<String> changes) {}
@@ -68,7 +69,9 @@ final class Document {
 
   /** As {@link #ofJson}, of each letter. */
   static Document ofInbox(List<String> letters) {
-    byte[] bytes = INBOX.write(new Inbox(letters), Integer.MAX_VALUE);
+    byte[] bytes =
+        InboxSchema.encode(
+            new Inbox(letters.stream().map(it -> new Letter(it, List.of())).toList()));
     return new Document(List.of(), List.of(), bytes, letters, true);
   }
 
@@ -83,7 +86,8 @@ final class Document {
       return Optional.of(ofBytes(head.content().owners(), head.content().migrations(), bytes));
     }
     try {
-      return Optional.of(ofInbox(((Inbox) INBOX.read(bytes, Refusal::corrupt)).letters()));
+      return Optional.of(
+          ofInbox(InboxSchema.decode(bytes).letters().stream().map(Letter::json).toList()));
     } catch (Refusal damage) {
       throw new CorruptDataException(head.address().id(), "its inbox is damaged", damage);
     }

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A serial queue: one turn at a time, in the order of joining. */
@@ -47,10 +48,10 @@ public final class Turns {
     return turn;
   }
 
-  /** Fails every turn that is still waiting. */
+  /** Fails every turn that is still waiting, unless it has asked to stay. */
   public void evictWaiters(RuntimeException reason) {
     for (Turn turn : List.copyOf(line)) {
-      if (!turn.granted.isDone()) {
+      if (!turn.granted.isDone() && !turn.stays.getAsBoolean()) {
         turn.leave();
         turn.granted.completeExceptionally(reason);
       }
@@ -60,6 +61,14 @@ public final class Turns {
   /** A place in the queue. Whoever joins must leave, granted or not. */
   public final class Turn {
     private final CompletableFuture<Void> granted = new CompletableFuture<>();
+
+    private BooleanSupplier stays = () -> false;
+
+    /** Keeps this place through any eviction that comes while the condition holds. */
+    public Turn stayingWhile(BooleanSupplier condition) {
+      stays = condition;
+      return this;
+    }
 
     /** Completes when every earlier turn has left. */
     public CompletableFuture<Void> granted() {

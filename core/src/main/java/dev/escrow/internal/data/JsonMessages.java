@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.escrow.ProfileId;
 import dev.escrow.internal.data.json.JsonFormat;
 import dev.escrow.internal.data.value.Refusal;
+import java.util.List;
 
 /** Mail as JSON text. A message has no template, and nothing unknown in it can be kept. */
 final class JsonMessages<M> implements MessageCodec<M> {
@@ -12,8 +13,16 @@ final class JsonMessages<M> implements MessageCodec<M> {
 
   private final JsonFormat<M> format;
 
-  JsonMessages(JsonFormat<M> format) {
+  private final Migrations migrations;
+
+  JsonMessages(JsonFormat<M> format, Migrations migrations) {
     this.format = format;
+    this.migrations = migrations;
+  }
+
+  @Override
+  public List<String> migrations() {
+    return migrations.entries();
   }
 
   @Override
@@ -29,10 +38,15 @@ final class JsonMessages<M> implements MessageCodec<M> {
   }
 
   @Override
-  public M decode(ProfileId recipient, String json) {
+  public M decode(ProfileId recipient, String json, List<String> sendersMigrations) {
+    migrations.check(recipient, SUBJECT, sendersMigrations);
     return Refusal.reportedFor(
         recipient,
         SUBJECT,
-        () -> format.read(json.getBytes(UTF_8), null, false, SchemaSettings.MAX_BYTES).value());
+        () -> {
+          byte[] migrated =
+              migrations.applyToMessage(json.getBytes(UTF_8), sendersMigrations.size());
+          return format.read(migrated, null, false, SchemaSettings.MAX_BYTES).value();
+        });
   }
 }

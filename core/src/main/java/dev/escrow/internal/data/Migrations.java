@@ -1,5 +1,7 @@
 package dev.escrow.internal.data;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.ProfileId;
 import dev.escrow.error.IncompatibleDataException;
@@ -8,7 +10,10 @@ import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.text.Texts;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A store's chain of migrations, and how it relates to the list stored with a profile. */
 final class Migrations {
@@ -40,14 +45,19 @@ final class Migrations {
   }
 
   void check(ProfileId profile, List<String> stored) {
+    check(profile, "the stored data", stored);
+  }
+
+  void check(ProfileId profile, String subject, List<String> stored) {
     int position = 0;
     for (String entry : stored) {
       boolean known = position < chain.size();
       if (known ? !nameIn(entry).equals(chain.get(position).name()) : !entry.endsWith(COMPATIBLE)) {
         throw new IncompatibleDataException(
             profile,
-            "the stored data has had migration %s, which this server %s; stored: %s, this server: %s"
+            "%s has had migration %s, which this server %s; stored: %s, this server: %s"
                 .formatted(
+                    subject,
                     Texts.quote(nameIn(entry)),
                     known ? "does not have in that place" : "lacks",
                     quoted(stored),
@@ -65,9 +75,46 @@ final class Migrations {
     if (!(Json.STANDARD.parse(stored) instanceof ObjectNode tree)) {
       throw Refusal.incompatible("is not a JSON object, so it cannot be migrated");
     }
+    run(tree, alreadyApplied, Migration::change);
+    return Json.STANDARD.print(tree, SchemaSettings.MAX_BYTES);
+  }
+
+  /** As {@link #apply}, to a message. One that is no object is lent an object to stand in. */
+  byte[] applyToMessage(byte[] sent, int alreadyApplied) {
+    if (alreadyApplied >= chain.size()) {
+      return sent;
+    }
+    JsonNode message = Json.STANDARD.parse(sent);
+    ObjectNode tree =
+        message instanceof ObjectNode object
+            ? object
+            : JsonNodeFactory.instance.objectNode().set("value", message);
+    run(
+        tree,
+        alreadyApplied,
+        migration -> Objects.requireNonNullElse(migration.messageChange(), same -> {}));
+    return Json.STANDARD.print(
+        message.isObject() ? tree : tree.path("value"), SchemaSettings.MAX_BYTES);
+  }
+
+  /** Refuses a store with mail, if a migration could change what a waiting message means. */
+  void requireMessageFunctions() {
+    for (Migration migration : chain) {
+      if (!migration.compatible() && migration.messageChange() == null) {
+        throw new IllegalArgumentException(
+            ("the store takes mail, which may have been sent before migration \"%s\": use"
+                    + " migration(name, profileChange, messageChange), with message -> {} if"
+                    + " messages need no change or if release 0.1.0 already ran it")
+                .formatted(migration.name()));
+      }
+    }
+  }
+
+  private void run(
+      ObjectNode tree, int alreadyApplied, Function<Migration, Consumer<ObjectNode>> function) {
     for (Migration migration : chain.subList(alreadyApplied, chain.size())) {
       try {
-        migration.change().accept(tree);
+        function.apply(migration).accept(tree);
       } catch (Exception | AssertionError | StackOverflowError e) {
         throw Refusal.invalid(
                 "failed migration \"%s\", which threw %s"
@@ -75,7 +122,6 @@ final class Migrations {
             .because(e);
       }
     }
-    return Json.STANDARD.print(tree, SchemaSettings.MAX_BYTES);
   }
 
   /** Refuses a store that has migrations, if its encodings are not what they work on. */

@@ -7,6 +7,7 @@ import dev.escrow.internal.data.json.JacksonVersion;
 import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.json.JsonFormat;
 import dev.escrow.internal.data.value.Refusal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +38,18 @@ public final class Schemas {
     }
   }
 
-  /** The codec of one store's mail. */
-  public static <M> MessageCodec<M> messages(Class<M> type, @Nullable ObjectMapper mapper) {
+  /**
+   * The codec of one store's mail.
+   *
+   * @throws IllegalArgumentException if a plain migration has no message function
+   */
+  public static <M> MessageCodec<M> messages(
+      Class<M> type, @Nullable ObjectMapper mapper, List<Migration> chain) {
+    Migrations migrations = new Migrations(chain);
+    migrations.requireMessageFunctions();
     return Refusal.reportedFor(
-        null, "the mail", () -> new JsonMessages<>(new JsonFormat<>(Json.of(mapper), type)));
+        null,
+        "the mail",
+        () -> new JsonMessages<>(new JsonFormat<>(Json.of(mapper), type), migrations));
   }
 }

@@ -15,6 +15,7 @@ import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Link;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,7 @@ public final class Holding<T> {
   private final Host host;
   private final HeldLock lock;
   private final Packer packer;
-  private final List<String> ownersFound;
+
   private volatile List<String> owners;
   private @Nullable Link last;
   private Checked<T> value;
@@ -36,12 +37,16 @@ public final class Holding<T> {
   private boolean ownersChanged;
   private @Nullable Packed prepared;
 
+  /** What the lock found, for as long as that has no data that could be opened. */
+  private @Nullable Content withoutData;
+
   Holding(
       Host host, HeldLock lock, Content settled, Schema<T> schema, @Nullable List<String> owners) {
     this.host = host;
     this.lock = lock;
     this.packer = new Packer(host, lock.acquired(), lock.chunks());
-    this.ownersFound = settled.ownersOrDefault(address());
+    List<String> ownersFound = settled.ownersOrDefault(address());
+    this.withoutData = settled;
     this.owners = owners != null ? owners : ownersFound;
     this.ownersChanged = !this.owners.equals(ownersFound);
     this.last = settled.last();
@@ -50,6 +55,7 @@ public final class Holding<T> {
 
   void startFrom(Checked<T> opened, Packed packed, List<String> storedMigrations) {
     value = opened;
+    withoutData = null;
     stored = opened.migrations().equals(storedMigrations);
     packer.startFrom(packed, stored ? opened : null);
   }
@@ -68,11 +74,6 @@ public final class Holding<T> {
     return owners;
   }
 
-  /** Makes the last write carry the owners that the lock found. */
-  public void restoreOwners() {
-    owners = ownersFound;
-  }
-
   /** The newest transaction in this profile's history. */
   public @Nullable Link last() {
     return last;
@@ -81,11 +82,6 @@ public final class Holding<T> {
   /** The value that would survive a crash. */
   public Checked<T> value() {
     return value;
-  }
-
-  /** Whether the profile has ever been saved. */
-  public boolean hasData() {
-    return stored || lock.acquired().content().data() != null;
   }
 
   /** Whether a crash now would lose anything, given the live value. */
@@ -105,27 +101,38 @@ public final class Holding<T> {
         .thenRun(packer::snapshotIfDue);
   }
 
-  /** Writes the value with a draft beside it, which counts if the link's attempt wins. */
+  /**
+   * Writes the value with a draft beside it, which counts if the link's attempt wins. A profile
+   * that has no data gets none, so that an abort creates nothing.
+   */
   public CompletableFuture<Void> prepare(
-      Checked<T> live, Checked<T> draft, Link link, Sender sender) {
+      Checked<T> live, Checked<T> draft, List<String> draftOwners, Link link, Sender sender) {
+    Function<Packed, Content.Pending> pending =
+        packed -> {
+          prepared = packed;
+          return new Content.Pending(link, draftOwners, draft.migrations(), packed.payload());
+        };
+    Content empty = withoutData;
+    if (empty != null && !wouldLose(live)) {
+      return packer
+          .packData(draft, sender)
+          .thenCompose(packed -> lock.write(empty.withPending(pending.apply(packed)), sender))
+          .thenRun(() -> {});
+    }
     return packAsData(live, sender)
         .thenCompose(
             data ->
                 packer
                     .packDraft(data, draft, sender)
-                    .thenCompose(
-                        packed -> {
-                          prepared = packed;
-                          return write(
-                              live, data, new Content.Pending(link, packed.payload()), sender);
-                        }));
+                    .thenCompose(packed -> write(live, data, pending.apply(packed), sender)));
   }
 
   /** Takes note that the prepared attempt has won. Nothing needs writing until the next save. */
-  public void committed(Checked<T> draft, Link link) {
+  public void committed(Checked<T> draft, List<String> draftOwners, Link link) {
     packer.makeCurrent(draft, requireNonNull(prepared));
     prepared = null;
-    value = draft;
+    nowDurable(draft);
+    owners = draftOwners;
     last = link;
     reportWritten(packer.currentSize());
   }
@@ -144,15 +151,16 @@ public final class Holding<T> {
    * @param insistent for the write
    */
   public CompletableFuture<Void> commitAlone(
-      Checked<T> draft, boolean unlock, Sender sender, Sender insistent) {
+      Checked<T> draft, List<String> draftOwners, boolean unlock, Sender sender, Sender insistent) {
     return (unlock ? packer.packLast(draft, sender) : packer.packData(draft, sender))
         .thenCompose(
             data -> {
-              Content content = content(draft, data, null);
+              Content content = content(draft, data, null).withOwners(draftOwners);
               return lock.commit(content, unlock, insistent)
                   .thenAccept(
                       size -> {
                         packer.makeCurrent(draft, data);
+                        owners = draftOwners;
                         wrote(draft, content, size);
                       });
             });
@@ -171,9 +179,9 @@ public final class Holding<T> {
         .thenRun(() -> nowDurable(live));
   }
 
-  /** As {@link #release}, of the value that is already durable. */
+  /** As {@link #release}, of what is already durable. That is never the template. */
   public CompletableFuture<Void> release(Sender sender) {
-    return release(value, sender);
+    return withoutData != null ? lock.unlock(withoutData, sender) : release(value, sender);
   }
 
   /** As {@link HeldLock#abandon}. */
@@ -212,6 +220,7 @@ public final class Holding<T> {
   private void nowDurable(Checked<T> live) {
     value = live;
     stored = true;
+    withoutData = null;
     ownersChanged = false;
   }
 

@@ -1,6 +1,9 @@
 package dev.escrow.internal.holding;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.escrow.Timings;
+import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.async.Futures;
@@ -8,9 +11,12 @@ import dev.escrow.internal.data.Checked;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.lock.HeldLock;
+import dev.escrow.internal.lock.Locks;
 import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Payload;
+import dev.escrow.storage.StorageException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -23,13 +29,15 @@ import org.jspecify.annotations.Nullable;
 /** Turns a fresh lock into a {@link Holding}: recovers, unpacks, migrates or imports. */
 public final class Opening<T> {
   private final Host host;
+  private final Locks locks;
   private final HeldLock lock;
   private final Source<T> source;
   private final Timings timings;
   private final Address address;
   private final Sender sender;
 
-  public Opening(Host host, HeldLock lock, Source<T> source, Timings timings) {
+  public Opening(Host host, Locks locks, HeldLock lock, Source<T> source, Timings timings) {
+    this.locks = locks;
     this.host = host;
     this.lock = lock;
     this.source = source;
@@ -44,13 +52,13 @@ public final class Opening<T> {
    * @param owners replaces the stored owners, if not null
    */
   public CompletableFuture<Holding<T>> open(@Nullable List<String> owners) {
-    return Recovery.settle(host, sender, lock.acquired())
+    return Recovery.settle(host, sender, lock.acquired(), locks::nudge)
         .thenCompose(
             content -> {
               Holding<T> holding = new Holding<>(host, lock, content, source.schema(), owners);
               CompletableFuture<Void> filled =
                   content.data() == null
-                      ? importFirst(holding)
+                      ? importFirst(holding, content)
                       : read(holding, content.data(), content.migrations());
               return filled.thenApply(ready -> holding);
             })
@@ -66,12 +74,20 @@ public final class Opening<T> {
               lock.chunks().inherit(stored.chunks());
               return game(() -> source.schema().open(address.id(), stored.bytes(), migrations))
                   .thenAccept(value -> holding.startFrom(value, stored.packed(), migrations));
-            });
+            })
+        .exceptionallyCompose(
+            failure ->
+                source.replacesDamage() && Futures.cause(failure) instanceof CorruptDataException
+                    ? Futures.done()
+                    : failedFuture(failure));
   }
 
-  /** An import is saved before anyone sees it, so the game may then drop its old copy. */
-  private CompletableFuture<Void> importFirst(Holding<T> holding) {
-    if (source.firstLoad() == null) {
+  /**
+   * An import is saved before anyone sees it, so the game may then drop its old copy. That copy
+   * must not bring an erased profile back.
+   */
+  private CompletableFuture<Void> importFirst(Holding<T> holding, Content found) {
+    if (source.firstLoad() == null || found.tombstone() != null) {
       return Futures.done();
     }
     Duration limit = Collections.max(List.of(timings.waitLimit(), timings.requestTimeout()));
@@ -83,8 +99,10 @@ public final class Opening<T> {
         .exceptionally(
             failure -> {
               Throwable cause = Futures.cause(failure);
-              throw new InvalidDataException(
-                  address.id(), "the first-load hook failed: " + cause.getClass().getName(), cause);
+              String problem = "the first-load hook failed: " + cause.getClass().getName();
+              throw cause instanceof InvalidDataException
+                  ? new InvalidDataException(address.id(), problem, cause)
+                  : new StorageFailedException(address.id(), problem, cause);
             })
         .thenCompose(
             imported ->
@@ -106,7 +124,7 @@ public final class Opening<T> {
     Runnable report = () -> failed.completeExceptionally(Futures.cause(failure));
     lock.abandon(sender.insisting(overdue -> report.run()))
         .whenComplete((unlocked, ignored) -> report.run());
-    if (Futures.cause(failure) instanceof StorageFailedException) {
+    if (Futures.cause(failure).getCause() instanceof StorageException) {
       report.run();
     }
     return failed;

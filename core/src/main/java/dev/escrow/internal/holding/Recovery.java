@@ -1,16 +1,20 @@
 package dev.escrow.internal.holding;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.ProfileId;
 import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Entry;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +29,12 @@ public final class Recovery {
    * record: a commit may be on its way, and must find its attempt ruled out.
    */
   public static CompletableFuture<Content> settle(Host host, Sender sender, Head head) {
+    return settle(host, sender, head, recipient -> {});
+  }
+
+  /** Also names each recipient of the transaction's mail, whom its writer may never have told. */
+  public static CompletableFuture<Content> settle(
+      Host host, Sender sender, Head head, Consumer<ProfileId> onMailed) {
     Content content = head.content();
     Content.Pending pending = content.pending();
     if (pending == null) {
@@ -40,6 +50,12 @@ public final class Recovery {
               boolean won = journal.wonBy(pending.link().attempt());
               LOG.debug(
                   "{}: recovered a transaction as {}", address, won ? "committed" : "aborted");
+              if (won) {
+                requireNonNull(journal.entry()).members().stream()
+                    .map(Entry.Member::address)
+                    .filter(member -> member != null && member.inbox())
+                    .forEach(inbox -> onMailed.accept(inbox.id()));
+              }
               return content.settledBy(journal);
             });
   }

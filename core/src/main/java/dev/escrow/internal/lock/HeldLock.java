@@ -14,10 +14,12 @@ import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.payload.Chunks;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Lock;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -91,6 +93,18 @@ public final class HeldLock {
               }
               acknowledge(head.version(), content);
               return head.size();
+            });
+  }
+
+  /** Reads the head, and fails unless this lock is still on it. */
+  public CompletableFuture<Void> confirm(Sender sender) {
+    return sender
+        .readHead(acquired.address())
+        .thenAccept(
+            head -> {
+              if (!head.map(Head::lock).map(Lock::id).equals(Optional.of(claim.lock().id()))) {
+                throw lose();
+              }
             });
   }
 

@@ -57,7 +57,8 @@ public final class Locks {
   /** Tells the profile's session, if it has one, that mail has arrived. */
   public CompletableFuture<Void> nudge(ProfileId id) {
     Address address = Address.profile(id);
-    return lockOn(address)
+    return host.inFlight()
+        .track(lockOn(address))
         .thenAccept(
             held ->
                 held.filter(Lock::isSession)

@@ -1,17 +1,19 @@
 package dev.escrow.internal.record;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.escrow.storage.Value;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a head says about its profile.
  *
- * @param migrations those that both the data and the pending draft have had
- * @param data null until the first save
+ * @param migrations those that the data has had
+ * @param data null until the first save or commit
  * @param last the newest settled transaction, where the profile's history starts
+ * @param tombstone present from an erasure until the key has data again
  */
 public record Content(
     List<String> owners,
@@ -19,29 +21,59 @@ public record Content(
     @Nullable Payload data,
     @Nullable Link last,
     @Nullable Pending pending,
-    Wear wear) {
+    Wear wear,
+    @Nullable Tombstone tombstone) {
   public static final Content EMPTY =
       new Content(List.of(), List.of(), null, null, null, Wear.NONE);
 
   static final String DATA = "data";
+  static final String PENDING = "pending";
+  private static final String OWNERS = "owners";
+  private static final String MIGRATIONS = "migrations";
 
-  /** A draft that replaces the data exactly if its attempt is the journal record's winner. */
-  public record Pending(Link link, Payload draft) {
-    private static Pending read(FieldReader fields, Payload data) {
+  /** Content with no tombstone. */
+  public Content(
+      List<String> owners,
+      List<String> migrations,
+      @Nullable Payload data,
+      @Nullable Link last,
+      @Nullable Pending pending,
+      Wear wear) {
+    this(owners, migrations, data, last, pending, wear, null);
+  }
+
+  /**
+   * A draft, with its own owners and migrations. All three replace the head's exactly if the link's
+   * attempt is the journal record's winner.
+   */
+  public record Pending(Link link, List<String> owners, List<String> migrations, Payload draft) {
+    private static Pending read(FieldReader fields, Content beneath) {
+      Payload data = beneath.data;
       return new Pending(
           Link.read(fields, "tx"),
-          fields.has(Payload.PATCH)
+          fields.has(OWNERS) ? fields.texts(OWNERS) : beneath.owners,
+          fields.has(MIGRATIONS) ? fields.texts(MIGRATIONS) : beneath.migrations,
+          data != null && fields.has(Payload.PATCH)
               ? data.withPatch(fields.bytes(Payload.PATCH))
               : fields.nested("draft", Payload::read));
     }
 
-    /** A draft that is the data under a patch is stored as only that patch. */
-    private Value toValue(@Nullable Payload data) {
-      FieldWriter fields = new FieldWriter().put("tx", link.toValue());
-      return draft.patch() != null && draft.withPatch(null).equals(data)
+    /** Stores only what differs from the content beneath. */
+    private Value toValue(Content beneath) {
+      FieldWriter fields =
+          new FieldWriter()
+              .put("tx", link.toValue())
+              .textsUnless(beneath.owners, OWNERS, owners)
+              .textsUnless(beneath.migrations, MIGRATIONS, migrations);
+      return draft.patch() != null && draft.withPatch(null).equals(beneath.data)
           ? fields.put(Payload.PATCH, draft.patch()).toValue()
           : fields.put("draft", draft.toValue()).toValue();
     }
+  }
+
+  /** What an erasure leaves of a profile. */
+  public static Content erased(Instant time) {
+    return new Content(List.of(), List.of(), null, null, null, Wear.NONE, new Tombstone(time));
   }
 
   /** This content once the pending's journal record is known; null if there is no such record. */
@@ -50,12 +82,16 @@ public record Content(
       return this;
     }
     return journal != null && journal.wonBy(pending.link.attempt())
-        ? new Content(owners, migrations, pending.draft, pending.link, null, wear)
-        : new Content(owners, migrations, data, last, null, wear);
+        ? new Content(pending.owners, pending.migrations, pending.draft, pending.link, null, wear)
+        : withPending(null);
+  }
+
+  public Content withPending(@Nullable Pending other) {
+    return new Content(owners, migrations, data, last, other, wear, tombstone);
   }
 
   public Content withOwners(List<String> others) {
-    return new Content(others, migrations, data, last, pending, wear);
+    return new Content(others, migrations, data, last, pending, wear, tombstone);
   }
 
   /** The owners, which for a profile that was never saved are its key. */
@@ -65,10 +101,9 @@ public record Content(
 
   /** The data and the draft, if present. */
   public List<Payload> payloads() {
-    if (data == null) {
-      return List.of();
-    }
-    return pending == null ? List.of(data) : List.of(data, pending.draft);
+    return Stream.of(data, pending == null ? null : pending.draft)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Whether the data or the draft needs this snapshot. */
@@ -77,26 +112,29 @@ public record Content(
   }
 
   static Content read(FieldReader fields) {
-    if (!fields.has(DATA) && (fields.has("pending") || fields.has("migrations"))) {
+    if (!fields.has(DATA) && fields.has(MIGRATIONS)) {
       throw fields.damaged(DATA);
     }
-    Payload data = fields.nestedOrNull(DATA, Payload::read);
-    return new Content(
-        fields.texts("owners"),
-        fields.texts("migrations"),
-        data,
-        Link.readOrNull(fields, "last"),
-        fields.nestedOrNull("pending", at -> Pending.read(at, requireNonNull(data))),
-        fields.has("wear") ? fields.nested("wear", Wear::read) : Wear.NONE);
+    Content settled =
+        new Content(
+            fields.texts(OWNERS),
+            fields.texts(MIGRATIONS),
+            fields.nestedOrNull(DATA, Payload::read),
+            Link.readOrNull(fields, "last"),
+            null,
+            fields.has("wear") ? fields.nested("wear", Wear::read) : Wear.NONE,
+            fields.nestedOrNull("tombstone", Tombstone::read));
+    return settled.withPending(fields.nestedOrNull(PENDING, at -> Pending.read(at, settled)));
   }
 
   FieldWriter write(FieldWriter fields) {
     return fields
-        .texts("owners", owners)
-        .texts("migrations", migrations)
+        .texts(OWNERS, owners)
+        .texts(MIGRATIONS, migrations)
         .nested(DATA, data, Payload::toValue)
         .nested("last", last, Link::toValue)
-        .nested("pending", pending, it -> it.toValue(data))
-        .nested("wear", wear.equals(Wear.NONE) ? null : wear, Wear::toValue);
+        .nested(PENDING, pending, it -> it.toValue(this))
+        .nested("wear", wear.equals(Wear.NONE) ? null : wear, Wear::toValue)
+        .nested("tombstone", tombstone, Tombstone::toValue);
   }
 }

@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads a stored record's fields, and turns any surprise into a typed error. */
 final class FieldReader {
   /** The format that this version writes, and the newest that it reads. */
-  static final long FORMAT = 1;
+  static final long FORMAT = 2;
+
+  /**
+   * The format of requests, waiters and rulings. They hold nothing that it lacks, and in a rolling
+   * upgrade the servers of release 0.1.0 must be able to read them.
+   */
+  static final long FIRST_FORMAT = 1;
 
   private final Map<String, Value> fields;
   private final String record;

@@ -34,6 +34,13 @@ final class FieldWriter {
     return list(name, texts, Value.Text::new);
   }
 
+  /** Writes a list, even an empty one, unless it is the one that a reader would assume. */
+  FieldWriter textsUnless(List<String> assumed, String name, List<String> texts) {
+    return texts.equals(assumed)
+        ? this
+        : put(name, new Value.Values(texts.stream().<Value>map(Value.Text::new).toList()));
+  }
+
   <E> FieldWriter list(String name, List<E> elements, Function<E, Value> write) {
     return elements.isEmpty()
         ? this
@@ -49,6 +56,10 @@ final class FieldWriter {
   }
 
   Item toItem(Key key, Version version) {
-    return new Item(key, version, whole(Proposal.FORMAT, FieldReader.FORMAT).fields);
+    return toItem(key, version, FieldReader.FORMAT);
+  }
+
+  Item toItem(Key key, Version version, long format) {
+    return new Item(key, version, whole(Proposal.FORMAT, format).fields);
   }
 }

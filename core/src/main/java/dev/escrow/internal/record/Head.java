@@ -88,6 +88,12 @@ public record Head(
     return item.key().sort().equals(Address.HEAD) && item.fields().containsKey(Content.DATA);
   }
 
+  /** Whether a stored item is a head that has data, or will if its pending has won. */
+  public static boolean mayHoldData(Item item) {
+    return holdsData(item)
+        || (item.key().sort().equals(Address.HEAD) && item.fields().containsKey(Content.PENDING));
+  }
+
   public static Head parse(Address address, Item item) {
     FieldReader fields = FieldReader.of(item, "head", address.id());
     return new Head(

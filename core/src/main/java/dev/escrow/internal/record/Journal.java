@@ -88,7 +88,12 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
 
   private static Proposal proposal(Link link, @Nullable Value entry, long epoch, Instant time) {
     return new Proposal(
-        key(link.journal()), link.attempt(), entry, epoch, FieldReader.FORMAT, time.toEpochMilli());
+        key(link.journal()),
+        link.attempt(),
+        entry,
+        epoch,
+        entry == null ? FieldReader.FIRST_FORMAT : FieldReader.FORMAT,
+        time.toEpochMilli());
   }
 
   /** A fresh digest of the kind that keys journal records. */

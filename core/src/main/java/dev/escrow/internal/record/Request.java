@@ -42,6 +42,6 @@ public record Request(Kind kind, Address address, String lockId) {
         .text("kind", kind.name())
         .text("key", address.partition())
         .text("lock", lockId)
-        .toItem(key, new Version(randomEpoch, 0));
+        .toItem(key, new Version(randomEpoch, 0), FieldReader.FIRST_FORMAT);
   }
 }

@@ -26,7 +26,10 @@ public record Waiter(Address address, String server, String id, long since)
   public Item toItem() {
     return new FieldWriter()
         .text("server", server)
-        .toItem(new Key(address.partition(), PREFIX + id), new Version(since, 0));
+        .toItem(
+            new Key(address.partition(), PREFIX + id),
+            new Version(since, 0),
+            FieldReader.FIRST_FORMAT);
   }
 
   @Override

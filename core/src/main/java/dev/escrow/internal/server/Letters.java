@@ -7,11 +7,12 @@ import dev.escrow.ProfileId;
 import dev.escrow.error.TooLargeException;
 import dev.escrow.internal.data.MessageCodec;
 import dev.escrow.internal.tx.Inbox;
+import dev.escrow.internal.tx.Letter;
 
 /** The messages that one store accepts. Immutable. */
 record Letters<M>(Class<M> type, MessageCodec<M> codec) {
   /** Encodes a message, or throws if the store cannot take it. */
-  String write(ProfileId recipient, Object message) {
+  Letter write(ProfileId recipient, Object message) {
     if (!type.isInstance(requireNonNull(message, "message"))) {
       throw new IllegalArgumentException(
           "%s takes mail of type %s, not %s"
@@ -22,6 +23,6 @@ record Letters<M>(Class<M> type, MessageCodec<M> codec) {
     if (size > Inbox.MAX_LETTER_BYTES) {
       throw new TooLargeException(recipient, "a message", size, Inbox.MAX_LETTER_BYTES);
     }
-    return letter;
+    return new Letter(letter, codec.migrations());
   }
 }

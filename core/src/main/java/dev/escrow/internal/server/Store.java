@@ -12,6 +12,7 @@ import dev.escrow.ProfileStore;
 import dev.escrow.ProfileView;
 import dev.escrow.SharedProfile;
 import dev.escrow.Timings;
+import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
@@ -23,11 +24,15 @@ import dev.escrow.internal.session.Sessions;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.internal.tx.Inbox;
+import dev.escrow.internal.tx.Letter;
 import dev.escrow.internal.tx.Mailroom;
 import dev.escrow.internal.tx.Party;
 import dev.escrow.internal.tx.Transactions;
+import dev.escrow.storage.Item;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -105,7 +110,7 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
   }
 
   @Override
-  public String letter(ProfileId recipient, Object message) {
+  public Letter letter(ProfileId recipient, Object message) {
     if (letters == null) {
       throw takesNoMail();
     }
@@ -122,7 +127,7 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
 
   @Override
   public void nudge(ProfileId recipient) {
-    host.inFlight().track(locks.nudge(recipient));
+    locks.nudge(recipient);
   }
 
   /** Skips empty pages, which are common when the table holds much else. */
@@ -131,16 +136,32 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
     return host.sender(null)
         .send(Call.scan(prefix, Address.HEAD, cursor))
         .thenCompose(
-            page -> {
-              List<String> keys =
-                  page.items().stream()
-                      .filter(Head::holdsData)
-                      .map(head -> head.key().partition().substring(prefix.length()))
-                      .toList();
-              return keys.isEmpty() && page.next() != null
-                  ? keysFrom(page.next())
-                  : completedFuture(new KeyPage(keys, Optional.ofNullable(page.next())));
-            });
+            page ->
+                savedKeys(page.items())
+                    .thenCompose(
+                        keys ->
+                            keys.isEmpty() && page.next() != null
+                                ? keysFrom(page.next())
+                                : completedFuture(
+                                    new KeyPage(keys, Optional.ofNullable(page.next())))));
+  }
+
+  /** A profile whose first transaction is not settled yet exists if that transaction has won. */
+  private CompletableFuture<List<String>> savedKeys(List<Item> heads) {
+    Set<String> keys = new LinkedHashSet<>();
+    return Futures.forAll(
+            heads.stream().filter(Head::mayHoldData).toList(),
+            item -> {
+              Address address = Address.parse(item.key().partition()).orElseThrow();
+              keys.add(address.id().key());
+              return Head.holdsData(item)
+                  ? Futures.done()
+                  : new Viewer(host, address)
+                      .settle(Head.parse(address, item))
+                      .thenApply(
+                          it -> it.content().data() == null && keys.remove(address.id().key()));
+            })
+        .thenApply(settled -> List.copyOf(keys));
   }
 
   private ProfileId idOf(String key) {

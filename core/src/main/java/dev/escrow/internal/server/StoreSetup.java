@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.Codec;
 import dev.escrow.EndReason;
+import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.StoreBuilder;
@@ -20,7 +21,7 @@ import dev.escrow.internal.data.Validator;
 import dev.escrow.internal.holding.Source;
 import dev.escrow.internal.session.Listeners;
 import dev.escrow.internal.session.SessionKind;
-import dev.escrow.internal.tx.Inbox;
+import dev.escrow.internal.tx.InboxSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   private final List<BiConsumer<Profile<T>, EndReason>> ended = new ArrayList<>();
   private final List<Consumer<Profile<T>>> blocked = new ArrayList<>();
   private final List<Consumer<Profile<T>>> unblocked = new ArrayList<>();
+  private final List<Consumer<MailRefusal>> mailRefused = new ArrayList<>();
   private int maxBytes = SchemaSettings.MAX_BYTES;
   private @Nullable T template;
   private @Nullable Codec<T> codec;
@@ -105,6 +107,35 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   @Override
   public StoreBuilder<T> compatibleMigration(String name, Consumer<ObjectNode> change) {
     return add(migrations, new Migration(requireNonNull(name), true, requireNonNull(change)));
+  }
+
+  @Override
+  public StoreBuilder<T> migration(
+      String name, Consumer<ObjectNode> profileChange, Consumer<ObjectNode> messageChange) {
+    return add(
+        migrations,
+        new Migration(
+            requireNonNull(name),
+            false,
+            requireNonNull(profileChange),
+            requireNonNull(messageChange)));
+  }
+
+  @Override
+  public StoreBuilder<T> compatibleMigration(
+      String name, Consumer<ObjectNode> profileChange, Consumer<ObjectNode> messageChange) {
+    return add(
+        migrations,
+        new Migration(
+            requireNonNull(name),
+            true,
+            requireNonNull(profileChange),
+            requireNonNull(messageChange)));
+  }
+
+  @Override
+  public StoreBuilder<T> onMailRefused(Consumer<MailRefusal> listener) {
+    return add(mailRefused, listener);
   }
 
   @Override
@@ -176,7 +207,8 @@ final class StoreSetup<T> implements StoreBuilder<T> {
             List.copyOf(closing),
             List.copyOf(ended),
             List.copyOf(blocked),
-            List.copyOf(unblocked));
+            List.copyOf(unblocked),
+            List.copyOf(mailRefused));
     return mail == null
         ? server.register(name, new SessionKind<>(source, listeners, null), null)
         : registerWithMail(source, listeners, mail);
@@ -184,23 +216,14 @@ final class StoreSetup<T> implements StoreBuilder<T> {
 
   private <M> ProfileStore<T> registerWithMail(
       Source<T> source, Listeners<T> listeners, MailSetup<T, M> setup) {
-    MessageCodec<M> messages = Schemas.messages(setup.type, mapper);
-    Schema<Inbox> inboxes =
-        Schemas.of(
-            new SchemaSettings<>(
-                name,
-                Inbox.class,
-                new Inbox(List.of()),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                Inbox.MAX_BYTES));
+    MessageCodec<M> messages = Schemas.messages(setup.type, mapper, migrations);
     SessionKind.Mail<T> claims =
         new SessionKind.Mail<>(
-            new Source<>(inboxes, null),
+            new Source<>(InboxSchema.INSTANCE, null),
             (recipient, letter) ->
-                profile -> setup.handler.apply(profile, messages.decode(recipient, letter)));
+                profile ->
+                    setup.handler.apply(
+                        profile, messages.decode(recipient, letter.json(), letter.migrations())));
     return server.register(
         name, new SessionKind<>(source, listeners, claims), new Letters<>(setup.type, messages));
   }

@@ -76,7 +76,7 @@ final class Cell<T> {
     return held ? Profile.State.IN_TRANSACTION : Profile.State.ACTIVE;
   }
 
-  /** Why the profile takes no new work, if it does not. The loop may call it. */
+  /** Why the profile cannot be saved, if it cannot. The loop may call it. */
   @Nullable EscrowException refusal() {
     Supplier<EscrowException> ended = sealed;
     if (ended != null) {
@@ -93,9 +93,9 @@ final class Cell<T> {
   synchronized CompletableFuture<T> update(UnaryOperator<T> change) {
     Deferred<T> update = new Deferred<>(ticket(), change, new CompletableFuture<>());
     unanswered.incrementAndGet();
-    EscrowException refusal = refusal();
-    if (refusal != null) {
-      refuse(update, refusal);
+    Supplier<EscrowException> ended = sealed;
+    if (ended != null) {
+      refuse(update, ended.get());
     } else if (holds.isEmpty()) {
       apply(update);
     } else if (deferred.size() == Turns.CAPACITY) {
@@ -153,10 +153,9 @@ final class Cell<T> {
     return true;
   }
 
-  /** Refuses updates, waiting ones too, until the running hold ends. The loop may call it. */
-  synchronized void block() {
+  /** Refuses saves until the running hold ends. Updates go on waiting. The loop may call it. */
+  void block() {
     blocked = true;
-    refuseDeferred(blockedError());
   }
 
   /** Refuses new updates for good. One that is running still finishes. The loop may call it. */

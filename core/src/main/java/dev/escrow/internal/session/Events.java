@@ -1,6 +1,7 @@
 package dev.escrow.internal.session;
 
 import dev.escrow.EndReason;
+import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.internal.async.Callbacks;
@@ -56,6 +57,10 @@ final class Events<T> {
 
   void unblocked() {
     notifier.tell("unblocked", listeners.unblocked(), it -> it.accept(profile));
+  }
+
+  void mailRefused(MailRefusal refusal) {
+    notifier.tell("mail refused", listeners.mailRefused(), it -> it.accept(refusal));
   }
 
   void ended(EndReason reason) {

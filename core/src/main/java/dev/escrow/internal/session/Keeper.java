@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,6 +48,7 @@ final class Keeper<T> {
   private @Nullable Throwable lastFailure;
   private boolean blocked;
   private boolean releasing;
+  private boolean updatesRefused;
 
   Keeper(Host host, Holding<T> holding, Schema<T> schema, Cell<T> cell, Events<T> events) {
     this.host = host;
@@ -130,7 +132,7 @@ final class Keeper<T> {
             });
   }
 
-  /** Refuses all work, waiting work too, while a transaction's outcome is unknown. */
+  /** Refuses saves and transactions, waiting ones too, while a transaction's outcome is unknown. */
   void block() {
     blocked = true;
     cell.block();
@@ -159,9 +161,13 @@ final class Keeper<T> {
     cancelAutosave.run();
     reportUnsavedAge();
     Sender insistent = host.sender(id).insisting(this::overdue);
+    // While an outcome is unknown the live value may be wrong, but the last head is right. So the
+    // release need not wait for that outcome, unless updates are waiting for it too.
+    BooleanSupplier worthWaiting = () -> blocked && !updatesRefused && cell.hasUnanswered();
     CompletableFuture<Void> turn =
-        blocked ? failedFuture(inactive()) : queue.joinEvenIfFull().granted();
-    // While an outcome is unknown the live value may be wrong, but the last head is right.
+        blocked && !worthWaiting.getAsBoolean()
+            ? failedFuture(inactive())
+            : queue.joinEvenIfFull().stayingWhile(worthWaiting).granted();
     turn.handle((granted, evicted) -> evicted == null)
         .thenCompose(
             atFront ->
@@ -248,9 +254,25 @@ final class Keeper<T> {
     overdueOrWritten.completeExceptionally(failure);
   }
 
+  /** Ends the session, whose transaction's outcome this server will never learn. */
+  void leaveToRecovery() {
+    Supplier<EscrowException> refusal =
+        () -> new ProfileInactiveException(id, "its session ended with an outcome unknown");
+    cell.seal(refusal);
+    refuseUpdates(refusal.get());
+    queue.evictWaiters(refusal.get());
+    release(EndReason.LOCK_LOST);
+  }
+
+  private void refuseUpdates(EscrowException refusal) {
+    updatesRefused = true;
+
+    host.loop().perform(() -> cell.refuseDeferred(refusal));
+  }
+
   private void lose(LockLostException loss) {
     cell.seal(() -> new LockLostException(id, "its session has ended: " + EndReason.LOCK_LOST));
-    host.loop().perform(() -> cell.refuseDeferred(loss));
+    refuseUpdates(loss);
     if (!releasing) {
       end(EndReason.LOCK_LOST, loss); // Otherwise the last write knows better what became of it.
     }

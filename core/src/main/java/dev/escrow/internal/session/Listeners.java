@@ -1,6 +1,7 @@
 package dev.escrow.internal.session;
 
 import dev.escrow.EndReason;
+import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -13,9 +14,11 @@ public record Listeners<T>(
     List<BiConsumer<Profile<T>, EndReason>> closing,
     List<BiConsumer<Profile<T>, EndReason>> ended,
     List<Consumer<Profile<T>>> blocked,
-    List<Consumer<Profile<T>>> unblocked) {
+    List<Consumer<Profile<T>>> unblocked,
+    List<Consumer<MailRefusal>> mailRefused) {
   /** No listener at all. */
   static <T> Listeners<T> none() {
-    return new Listeners<>(List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+    return new Listeners<>(
+        List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
   }
 }

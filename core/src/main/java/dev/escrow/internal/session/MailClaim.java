@@ -2,9 +2,11 @@ package dev.escrow.internal.session;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.Timings;
 import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.data.Checked;
 import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
@@ -12,15 +14,20 @@ import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Redaction;
 import dev.escrow.internal.tx.Draft;
 import dev.escrow.internal.tx.Inbox;
+import dev.escrow.internal.tx.Letter;
 import dev.escrow.internal.tx.Party;
 import dev.escrow.internal.tx.Plan;
 import dev.escrow.internal.tx.Workspace;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +43,9 @@ final class MailClaim<T> {
   /** Catches a nudge that was lost in a crash, for one read. */
   private static final Duration LOOK_AGAIN_AFTER = Duration.ofMinutes(5);
 
+  /** How soon refused mail is tried on a changed profile. That happens in memory, and is free. */
+  private static final Duration RECONSIDER_AFTER = Duration.ofSeconds(1);
+
   private final Host host;
   private final SharedProfiles shared;
   private final Session<T> session;
@@ -45,6 +55,8 @@ final class MailClaim<T> {
   private boolean running;
   private boolean nudgedMeanwhile;
   private int failures;
+  private Set<Letter> refused = Set.of();
+  private Runnable cancelReconsidering = () -> {};
 
   MailClaim(Host host, SharedProfiles shared, Session<T> session, SessionKind.Mail<T> mail) {
     this.host = host;
@@ -52,7 +64,14 @@ final class MailClaim<T> {
     this.session = session;
     this.mail = mail;
     this.inbox = Address.inboxOf(session.id());
-    session.keeper().ended().thenRun(() -> cancelNext.run());
+    session
+        .keeper()
+        .ended()
+        .thenRun(
+            () -> {
+              cancelNext.run();
+              cancelReconsidering.run();
+            });
   }
 
   /** Looks in the inbox now, or as soon as the current look is over. */
@@ -67,10 +86,8 @@ final class MailClaim<T> {
         new Viewer(host, inbox)
             .view(mail.inboxes().schema())
             .thenCompose(
-                view ->
-                    view.isEmpty() || view.get().value().letters().isEmpty() || isOver()
-                        ? completedFuture(true)
-                        : claim());
+                view -> isWorthClaiming(view.map(it -> it.value().letters()).orElse(List.of())))
+            .thenCompose(worth -> worth && !isOver() ? claim() : completedFuture(true));
     host.inFlight()
         .track(claimed)
         .whenComplete(
@@ -82,6 +99,69 @@ final class MailClaim<T> {
               failures = failure == null && done ? 0 : failures + 1;
               scheduleNext();
             });
+  }
+
+  /** Mail that was refused is worth the writes of a claim only if it would now be accepted. */
+  private CompletableFuture<Boolean> isWorthClaiming(List<Letter> waiting) {
+    if (waiting.isEmpty() || !refused.containsAll(waiting)) {
+      return completedFuture(!waiting.isEmpty());
+    }
+    return wouldAcceptAny(waiting, session.value());
+  }
+
+  private CompletableFuture<Boolean> wouldAcceptAny(Collection<Letter> letters, Checked<T> value) {
+    Predicate<Letter> accepted =
+        letter -> {
+          try {
+            T changed = mail.handler().apply(session.id(), letter).apply(value.get());
+            session.keeper().schema().accept(session.id(), value, changed);
+            return true;
+          } catch (Throwable stillRefused) {
+            return false;
+          }
+        };
+    return host.loop()
+        .work(() -> host.callbacks().runFunction(() -> letters.stream().anyMatch(accepted)));
+  }
+
+  /** While refused mail waits, tries it on each new value of the profile. */
+  private void reconsider(@Nullable Checked<T> tried) {
+    cancelReconsidering.run();
+    if (refused.isEmpty() || isOver()) {
+      return;
+    }
+    cancelReconsidering =
+        host.loop()
+            .after(
+                RECONSIDER_AFTER,
+                () -> {
+                  Checked<T> value = session.value();
+                  if (value != tried) {
+                    wouldAcceptAny(refused, value)
+                        .thenAccept(
+                            would -> {
+                              if (would) {
+                                check();
+                              }
+                            });
+                  }
+                  reconsider(value);
+                });
+  }
+
+  private void noteRefused(Map<Letter, Throwable> causes) {
+    causes.forEach(
+        (letter, cause) -> {
+          if (!refused.contains(letter)) {
+            LOG.warn(
+                "{}: a message was refused, and stays in the inbox",
+                session,
+                Redaction.forLog(cause));
+            session.events().mailRefused(new MailRefusal(session.id(), letter.json(), cause));
+          }
+        });
+    refused = causes.keySet();
+    reconsider(null);
   }
 
   private void scheduleNext() {
@@ -109,25 +189,28 @@ final class MailClaim<T> {
               parties.put(inbox, shared.party(inbox, mail.inboxes(), timings));
               return session.transactions().run(Plan.internal(parties, null, timings, this::body));
             })
-        .thenApply(result -> result.outcome().applied());
+        .thenApply(
+            result -> {
+              result.value().ifPresent(this::noteRefused);
+              return result.outcome().applied();
+            });
   }
 
-  private boolean body(Workspace workspace) {
+  /** Returns the messages that stay, with the reason for each. */
+  private Map<Letter, Throwable> body(Workspace workspace) {
     Draft<T> profile = workspace.draftOf(session);
     Draft<Inbox> letters = workspace.draftOf(inbox);
-    List<String> kept = new ArrayList<>();
-    for (String letter : letters.get().letters()) {
+    List<Letter> kept = new ArrayList<>();
+    Map<Letter, Throwable> causes = new LinkedHashMap<>();
+    for (Letter letter : letters.get().letters()) {
       try {
         profile.apply(mail.handler().apply(session.id(), letter));
       } catch (Throwable failure) {
-        LOG.error(
-            "{}: a message could not be handled, and stays in the inbox",
-            session,
-            Redaction.forLog(failure));
+        causes.put(letter, failure);
         kept.add(letter);
       }
     }
     letters.set(new Inbox(kept));
-    return true;
+    return causes;
   }
 }

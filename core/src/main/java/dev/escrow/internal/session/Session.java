@@ -9,6 +9,7 @@ import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.ProfileInactiveException;
+import dev.escrow.internal.data.Checked;
 import dev.escrow.internal.data.Schema;
 import dev.escrow.internal.holding.Holding;
 import dev.escrow.internal.holding.Owners;
@@ -155,6 +156,14 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
   @Override
   public Timings timings() {
     return host.timings();
+  }
+
+  Events<T> events() {
+    return events;
+  }
+
+  Checked<T> value() {
+    return cell.value();
   }
 
   Keeper<T> keeper() {

@@ -3,6 +3,7 @@ package dev.escrow.internal.session;
 import dev.escrow.ProfileId;
 import dev.escrow.internal.holding.Source;
 import dev.escrow.internal.tx.Inbox;
+import dev.escrow.internal.tx.Letter;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,5 +20,5 @@ public record SessionKind<T>(Source<T> source, Listeners<T> listeners, @Nullable
    * @param handler given the recipient and a letter, the change that the letter makes
    */
   public record Mail<T>(
-      Source<Inbox> inboxes, BiFunction<ProfileId, String, UnaryOperator<T>> handler) {}
+      Source<Inbox> inboxes, BiFunction<ProfileId, Letter, UnaryOperator<T>> handler) {}
 }

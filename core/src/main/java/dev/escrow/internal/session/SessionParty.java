@@ -2,10 +2,7 @@ package dev.escrow.internal.session;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.escrow.EndReason;
-import dev.escrow.ProfileId;
 import dev.escrow.error.EscrowException;
-import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.internal.async.Deadline;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.async.Turns;
@@ -96,8 +93,8 @@ final class SessionParty<T> implements Party<T> {
         begun && cell.tryEnd(hold, committed)
             ? Futures.done()
             : host.loop().perform(() -> cell.end(hold, committed));
-    return ended.thenRun(
-        () -> {
+    return ended.whenComplete(
+        (done, failure) -> {
           keeper.noteSaved();
           if (blocked) {
             keeper.announceUnblocked();
@@ -110,8 +107,6 @@ final class SessionParty<T> implements Party<T> {
 
   @Override
   public void leaveToRecovery() {
-    ProfileId id = address().id();
-    cell.seal(() -> new ProfileInactiveException(id, "its session ended with an outcome unknown"));
-    keeper.release(EndReason.LOCK_LOST);
+    keeper.leaveToRecovery();
   }
 }

@@ -163,7 +163,8 @@ public final class Sessions {
       deadline
           .await(turn.granted(), id, "an earlier load of it")
           .thenCompose(granted -> acquire(deadline))
-          .thenCompose(lock -> new Opening<>(host, lock, kind.source(), timings).open(owners))
+          .thenCompose(
+              lock -> new Opening<>(host, locks, lock, kind.source(), timings).open(owners))
           .thenAccept(this::begin)
           .exceptionally(
               failure -> {

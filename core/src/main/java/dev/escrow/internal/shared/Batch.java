@@ -51,7 +51,11 @@ final class Batch<T> {
   CompletableFuture<Void> run() {
     Timings timings = handle.timings();
     Plan<Boolean> plan =
-        Plan.internal(Map.of(handle.identity(), handle.enlist(timings)), null, timings, this::body);
+        Plan.internal(
+            Map.of(handle.identity(), new SharedParty<>(handle, timings, true)),
+            null,
+            timings,
+            this::body);
     return handle
         .transactions()
         .run(plan)
@@ -67,6 +71,9 @@ final class Batch<T> {
   private boolean body(Workspace workspace) {
     Draft<T> draft = workspace.draftOf(handle.identity());
     close().forEach(update -> update.applyTo(draft));
+    if (updates.stream().allMatch(update -> update.refusal != null)) {
+      workspace.abort("every update was refused"); // So the handle's owners do not apply either.
+    }
     return true;
   }
 

@@ -10,6 +10,7 @@ import dev.escrow.internal.holding.Source;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.tx.Enlistable;
 import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.tx.PerCallTimings;
 import dev.escrow.internal.tx.Transactions;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +45,7 @@ record SharedHandle<T>(
   @Override
   public SharedProfile<T> withTimings(UnaryOperator<Timings> change) {
     return new SharedHandle<>(
-        profiles, address, source, owners, requireNonNull(change.apply(timings), "timings"));
+        profiles, address, source, owners, PerCallTimings.of(timings, change));
   }
 
   @Override
@@ -59,7 +60,7 @@ record SharedHandle<T>(
 
   @Override
   public Party<T> enlist(Timings ofTransaction) {
-    return new SharedParty<>(this, ofTransaction);
+    return new SharedParty<>(this, ofTransaction, false);
   }
 
   @Override

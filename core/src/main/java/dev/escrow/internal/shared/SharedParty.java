@@ -18,6 +18,8 @@ import dev.escrow.internal.lock.LockRequest;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Lock;
 import dev.escrow.internal.tx.Party;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +33,16 @@ final class SharedParty<T> implements Party<T> {
   private final SharedHandle<T> handle;
   private final SharedProfiles profiles;
   private final Timings timings;
+
+  /** Whether it stays in the queue while the profile is blocked, as updates do. */
+  private final boolean outwaitsBlock;
+
   private Turns.@Nullable Turn turn;
   private @Nullable Holding<T> holding;
   private boolean blocked;
 
-  SharedParty(SharedHandle<T> handle, Timings timings) {
+  SharedParty(SharedHandle<T> handle, Timings timings, boolean outwaitsBlock) {
+    this.outwaitsBlock = outwaitsBlock;
     this.handle = handle;
     this.profiles = handle.profiles();
     this.timings = timings;
@@ -54,7 +61,7 @@ final class SharedParty<T> implements Party<T> {
   @Override
   public CompletableFuture<Void> enqueue() {
     try {
-      turn = profiles.enqueue(address());
+      turn = profiles.enqueue(address(), outwaitsBlock);
       return turn.granted();
     } catch (ProfileInactiveException refusal) {
       return failedFuture(refusal);
@@ -69,7 +76,8 @@ final class SharedParty<T> implements Party<T> {
         .locks()
         .acquire(new LockRequest(address(), lease, false, timings, deadline, source::inspect))
         .thenCompose(
-            lock -> new Opening<>(profiles.host(), lock, source, timings).open(handle.owners()))
+            lock ->
+                new Opening<>(profiles.host(), profiles.locks(), lock, source, timings).open(null))
         .thenAccept(opened -> holding = opened);
   }
 
@@ -95,10 +103,8 @@ final class SharedParty<T> implements Party<T> {
   }
 
   @Override
-  public void rollBack() {
-    if (holding != null) {
-      holding.restoreOwners();
-    }
+  public List<String> owners() {
+    return Objects.requireNonNullElse(handle.owners(), holding().owners());
   }
 
   /** The caller does not wait for the unlock: what it was promised is already durable. */
@@ -106,10 +112,8 @@ final class SharedParty<T> implements Party<T> {
   public CompletableFuture<Void> finish(@Nullable Checked<T> committed) {
     if (holding == null || holding.lock().claim().ended().isDone()) {
       leave();
-    } else if (holding.hasData()) {
-      unlock(holding::release);
     } else {
-      leaveToRecovery(); // Nobody has played it, and an abort must not store the template.
+      unlock(holding::release);
     }
     return Futures.done();
   }

@@ -45,7 +45,8 @@ public final class SharedProfiles {
 
   /** A party for Escrow's own use. Any thread. */
   public <T> Party<T> party(Address address, Source<T> source, Timings timings) {
-    return new SharedParty<>(new SharedHandle<>(this, address, source, null, timings), timings);
+    return new SharedParty<>(
+        new SharedHandle<>(this, address, source, null, timings), timings, false);
   }
 
   /** Adds an update to the profile's open batch, or starts another. Loop only. */
@@ -64,11 +65,11 @@ public final class SharedProfiles {
   }
 
   /** Loop only. */
-  Turns.Turn enqueue(Address address) {
-    if (blocked.contains(address)) {
+  Turns.Turn enqueue(Address address, boolean outwaitsBlock) {
+    if (blocked.contains(address) && !outwaitsBlock) {
       throw blockedError(address);
     }
-    return queues.join(address, address.id());
+    return queues.join(address, address.id()).stayingWhile(() -> outwaitsBlock);
   }
 
   /** Loop only. */

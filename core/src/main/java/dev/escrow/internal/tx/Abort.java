@@ -11,6 +11,7 @@ import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.LockLostException;
 import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.error.ProfileLockedException;
+import dev.escrow.error.StorageFailedException;
 import dev.escrow.error.TooLargeException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,11 @@ final class Abort extends RuntimeException {
 
   /** The outcome that a failure before the commit amounts to. */
   static Outcome.Aborted outcomeOf(Throwable failure) {
-    String message = String.valueOf(failure.getMessage());
+    // Only Escrow's own messages are sure to hold no profile data.
+    String message =
+        failure instanceof Abort || failure instanceof EscrowException
+            ? String.valueOf(failure.getMessage())
+            : failure.getClass().getName();
     if (failure instanceof Abort abort) {
       return new Outcome.Aborted(
           abort.reason,
@@ -61,6 +66,8 @@ final class Abort extends RuntimeException {
         || failure instanceof CorruptDataException) {
       return AbortReason.INCOMPATIBLE_DATA;
     }
-    return AbortReason.STORAGE_FAILED;
+    return failure instanceof StorageFailedException
+        ? AbortReason.STORAGE_FAILED
+        : AbortReason.INTERNAL_ERROR;
   }
 }

@@ -32,7 +32,7 @@ public final class Atomic implements TransactionBuilder {
   private Timings timings;
   private @Nullable String id;
   private @Nullable String memo;
-  private boolean receipt;
+  private Plan.Kind kind = Plan.Kind.TRANSACTION;
   private boolean paid = true;
 
   public Atomic(
@@ -55,7 +55,7 @@ public final class Atomic implements TransactionBuilder {
 
   /** Makes this the grant of a purchase. */
   Atomic receipt(String receiptId) {
-    this.receipt = true;
+    this.kind = Plan.Kind.RECEIPT;
     return id(receiptId).paid(false);
   }
 
@@ -73,7 +73,7 @@ public final class Atomic implements TransactionBuilder {
 
   @Override
   public Atomic timings(UnaryOperator<Timings> change) {
-    this.timings = requireNonNull(change.apply(timings), "timings");
+    this.timings = PerCallTimings.of(timings, change);
     return this;
   }
 
@@ -105,7 +105,7 @@ public final class Atomic implements TransactionBuilder {
     Map<Object, Party<?>> parties = new LinkedHashMap<>();
     handles.forEach(handle -> parties.put(handle.identity(), handle.enlist(timings)));
     return transactions.startForGame(
-        new Plan<>(parties, id, receipt, memo, paid, timings, body::apply));
+        new Plan<>(parties, id, kind, memo, paid, timings, body::apply));
   }
 
   private List<Enlistable<?>> guard() {

@@ -47,7 +47,9 @@ final class Commit {
     this.id = plan.id() == null ? attempt : plan.id();
     this.link =
         new Link(
-            plan.receipt() ? Journal.partitionOfReceipt(id) : Journal.partitionOfTransaction(id),
+            plan.kind() == Plan.Kind.RECEIPT
+                ? Journal.partitionOfReceipt(id)
+                : Journal.partitionOfTransaction(id),
             attempt);
   }
 
@@ -71,7 +73,7 @@ final class Commit {
             draft ->
                 draft.changed()
                     ? draft.prepare(link, senderFor(draft))
-                    : draft.saveIfUnsaved(senderFor(draft)))
+                    : draft.confirm(senderFor(draft), drafts.size() == 1))
         .thenCompose(everyPrepareAcknowledged -> decide(proposal))
         .thenApply(journal -> obey(journal, changed));
   }
@@ -99,7 +101,10 @@ final class Commit {
       Collection<Draft<?>> drafts, List<Draft<?>> changed) {
     return Futures.forAll(
             drafts,
-            draft -> draft.changed() ? Futures.done() : draft.saveIfUnsaved(senderFor(draft)))
+            draft ->
+                draft.changed()
+                    ? Futures.done()
+                    : draft.confirm(senderFor(draft), drafts.size() == 1))
         .thenCompose(
             saved ->
                 Futures.forAll(

@@ -8,6 +8,7 @@ import dev.escrow.internal.holding.Holding;
 import dev.escrow.internal.io.Sender;
 import dev.escrow.internal.record.Entry;
 import dev.escrow.internal.record.Link;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ public final class Draft<T> {
   private final boolean named;
   private final Checked<T> before;
   private Checked<T> checked;
+  private List<String> owners;
 
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
@@ -27,6 +29,7 @@ public final class Draft<T> {
     this.named = named;
     this.before = party.begin();
     this.checked = before;
+    this.owners = party.owners();
   }
 
   /** The draft's value: the same object each time, so that changes to a mutable one count. */
@@ -40,6 +43,11 @@ public final class Draft<T> {
   /** Replaces the value; it is checked when the body ends. */
   public void set(T value) {
     working = requireNonNull(value, "a profile's value cannot be null");
+  }
+
+  /** Replaces the owners, who change with the value or not at all. */
+  public void setOwners(List<String> others) {
+    owners = others;
   }
 
   /** Applies a function and checks its result at once. If either fails, the draft is as it was. */
@@ -63,30 +71,36 @@ public final class Draft<T> {
   }
 
   boolean changed() {
-    return checked != before;
+    return checked != before || !owners.equals(party.holding().owners());
   }
 
   Entry.Member member() {
     Holding<T> holding = party.holding();
-    return new Entry.Member(party.address(), named, holding.owners(), holding.last());
+    return new Entry.Member(party.address(), named, owners, holding.last());
   }
 
-  /** A party that the body only read still saves its updates, since the body may rely on them. */
-  CompletableFuture<Void> saveIfUnsaved(Sender sender) {
+  /**
+   * Makes sure of a value that the body only read, and may rely on: it must be durable, and this
+   * server must still have its lock. A brief lock on the only participant has just shown both.
+   */
+  CompletableFuture<Void> confirm(Sender sender, boolean alone) {
     Holding<T> holding = party.holding();
-    return holding.wouldLose(before) ? holding.save(before, sender) : Futures.done();
+    if (holding.wouldLose(before)) {
+      return holding.save(before, sender);
+    }
+    return alone && party.isBrief() ? Futures.done() : holding.lock().confirm(sender);
   }
 
   CompletableFuture<Void> prepare(Link link, Sender sender) {
-    return party.holding().prepare(before, checked, link, sender);
+    return party.holding().prepare(before, checked, owners, link, sender);
   }
 
   void committed(Link link) {
-    party.holding().committed(checked, link);
+    party.holding().committed(checked, owners, link);
   }
 
   CompletableFuture<Void> commitAlone(Sender sender, Sender insistent) {
-    return party.holding().commitAlone(checked, party.isBrief(), sender, insistent);
+    return party.holding().commitAlone(checked, owners, party.isBrief(), sender, insistent);
   }
 
   CompletableFuture<Void> finish(boolean committed) {

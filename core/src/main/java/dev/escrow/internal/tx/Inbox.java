@@ -2,8 +2,8 @@ package dev.escrow.internal.tx;
 
 import java.util.List;
 
-/** The mail that a profile has yet to claim, oldest first, each message as JSON. Immutable. */
-public record Inbox(List<String> letters) {
+/** The mail that a profile has yet to claim, oldest first. Immutable. */
+public record Inbox(List<Letter> letters) {
   /** The most messages that may wait. */
   public static final int MAX_LETTERS = 1_000;
 

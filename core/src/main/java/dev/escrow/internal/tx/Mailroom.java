@@ -10,7 +10,7 @@ public interface Mailroom {
   Transactions transactions();
 
   /** Checks and encodes a message. Any thread. */
-  String letter(ProfileId recipient, Object message);
+  Letter letter(ProfileId recipient, Object message);
 
   /** A party for the recipient's inbox. Any thread. */
   Party<Inbox> inboxOf(ProfileId recipient, Timings timings);

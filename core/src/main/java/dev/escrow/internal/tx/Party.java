@@ -5,6 +5,7 @@ import dev.escrow.internal.data.Checked;
 import dev.escrow.internal.data.Schema;
 import dev.escrow.internal.holding.Holding;
 import dev.escrow.internal.record.Address;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +35,10 @@ public interface Party<T> {
   /** Refuses all other work on the profile until {@link #finish}. */
   void block();
 
-  /** Drops what the party itself would have changed. Precedes {@link #finish} without a commit. */
-  default void rollBack() {}
+  /** The owners that the profile has if the transaction commits. Valid after {@link #lock}. */
+  default List<String> owners() {
+    return holding().owners();
+  }
 
   /**
    * Ends the party's part, from whichever step it had reached. Never fails.

@@ -13,24 +13,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parties the named participants, by identity; an inbox's is its address
  * @param id the caller's id, if there is one
- * @param receipt whether the id is a receipt's
  * @param paid whether the policy applies
  */
 public record Plan<R>(
     Map<Object, Party<?>> parties,
     @Nullable String id,
-    boolean receipt,
+    Kind kind,
     @Nullable String memo,
     boolean paid,
     Timings timings,
     Function<Workspace, R> body) {
+  /** What starts a transaction. */
+  public enum Kind {
+    TRANSACTION,
+    /** The grant of a purchase, whose id is a receipt's. */
+    RECEIPT,
+    /** An operator's import. */
+    IMPORT
+  }
+
   /** A transaction that Escrow starts for its own ends: it has no id, and is no trade. */
   public static <R> Plan<R> internal(
       Map<Object, Party<?>> parties,
       @Nullable String memo,
       Timings timings,
       Function<Workspace, R> body) {
-    return new Plan<>(parties, null, false, memo, false, timings, body);
+    return new Plan<>(parties, null, Kind.TRANSACTION, memo, false, timings, body);
   }
 
   Set<Address> named() {

@@ -1,10 +1,13 @@
 package dev.escrow.internal.tx;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.escrow.AbortReason;
 import dev.escrow.Policy;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
@@ -53,7 +56,11 @@ final class PolicyCheck {
     Address address = Address.profile(recipient);
     return host.sender(recipient, timings)
         .readHead(address)
-        .thenApply(head -> head.map(Head::content).orElse(Content.EMPTY))
+        .thenCompose(
+            head ->
+                head.isEmpty()
+                    ? completedFuture(Content.EMPTY)
+                    : new Viewer(host, address).settle(head.get()).thenApply(Head::content))
         .thenCompose(
             content ->
                 host.loop().perform(() -> require(recipient, content.ownersOrDefault(address))));

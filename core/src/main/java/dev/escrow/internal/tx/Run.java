@@ -136,8 +136,7 @@ final class Run<R> {
 
   private Workspace runBody() {
     if (plan.paid()) {
-      parties.forEach(
-          party -> transactions.policy().require(party.address().id(), party.holding().owners()));
+      parties.forEach(party -> transactions.policy().require(party.address().id(), party.owners()));
     }
     Workspace drafts = new Workspace(transactions, plan.parties());
     workspace = drafts;
@@ -194,7 +193,17 @@ final class Run<R> {
       return;
     }
     Outcome known = cause == null ? requireNonNull(decided) : Abort.outcomeOf(cause);
-    finishParties(known instanceof Outcome.Committed)
+    Futures.done()
+        .thenCompose(now -> finishParties(known instanceof Outcome.Committed))
+        .exceptionally(
+            unexpected -> {
+              // The outcome stands whatever went wrong here, and the caller must still hear it.
+              LOG.error(
+                  "A transaction on {} did not finish cleanly",
+                  addresses(),
+                  Redaction.forLog(unexpected));
+              return null;
+            })
         .thenCompose(finished -> checkForReplay(known))
         .thenAccept(
             last -> {
@@ -205,9 +214,7 @@ final class Run<R> {
   }
 
   private CompletableFuture<Void> finishParties(boolean committed) {
-    if (!committed) {
-      parties.forEach(Party::rollBack);
-    }
+
     Map<Party<?>, Draft<?>> drafts = new HashMap<>();
     if (workspace != null) {
       workspace.drafts().forEach(draft -> drafts.put(draft.party(), draft));
@@ -249,6 +256,8 @@ final class Run<R> {
       Throwable cause = Redaction.forLog(aborted.cause().orElse(null));
       switch (aborted.reason()) {
         case BODY_FAILED -> LOG.error("The body of a transaction on {} threw", addresses(), cause);
+        case INTERNAL_ERROR ->
+            LOG.error("A transaction on {} failed unexpectedly", addresses(), cause);
         case INVALID_DATA, TOO_LARGE, INCOMPATIBLE_DATA, STORAGE_FAILED ->
             LOG.warn("A transaction on {} was aborted", addresses(), cause);
         default -> {}

@@ -7,6 +7,7 @@ import dev.escrow.AbortReason;
 import dev.escrow.Escrow;
 import dev.escrow.Outcome;
 import dev.escrow.Policy;
+import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.Result;
 import dev.escrow.TransactionEnded;
@@ -72,7 +73,14 @@ public final class Transactions {
           return true;
         };
     Plan<Boolean> plan =
-        new Plan<>(Map.of(inbox.address(), inbox), id, false, null, false, host.timings(), body);
+        new Plan<>(
+            Map.of(inbox.address(), inbox),
+            id,
+            Plan.Kind.TRANSACTION,
+            null,
+            false,
+            host.timings(),
+            body);
     return callbacks().deliver(startForGame(plan).thenApply(Result::outcome));
   }
 
@@ -116,8 +124,7 @@ public final class Transactions {
             () -> {
               Run<R> run = new Run<>(this, host, plan).start();
               return run.answer()
-                  .whenComplete(
-                      (result, never) -> announce(plan, result.outcome(), run.ranBody(), start));
+                  .whenComplete((result, never) -> announce(plan, run, result.outcome(), start));
             });
   }
 
@@ -143,18 +150,26 @@ public final class Transactions {
     return turn.granted();
   }
 
-  private void announce(Plan<?> plan, Outcome outcome, boolean ranBody, long start) {
+  private void announce(Plan<?> plan, Run<?> run, Outcome outcome, long start) {
     Duration latency = host.loop().since(start);
     host.meter().report(metrics -> metrics.transactionEnded(outcome, latency));
     if (listeners.isEmpty()
-        || (!ranBody
+        || (!run.ranBody()
             && outcome instanceof Outcome.Aborted aborted
             && GUARDS.contains(aborted.reason()))) {
       return;
     }
-    TransactionEnded event =
-        new TransactionEnded(
-            plan.parties().values().stream().map(party -> party.address().id()).toList(), outcome);
-    notifier.tell("transaction ended", listeners, listener -> listener.accept(event));
+    List<ProfileId> participants =
+        plan.parties().values().stream().map(party -> party.address().id()).toList();
+    Consumer<Outcome> tell =
+        told ->
+            notifier.tell(
+                "transaction ended",
+                listeners,
+                it -> it.accept(new TransactionEnded(participants, told)));
+    tell.accept(outcome);
+    if (outcome instanceof Outcome.Pending) {
+      run.resolution().thenAccept(result -> tell.accept(result.outcome()));
+    }
   }
 }

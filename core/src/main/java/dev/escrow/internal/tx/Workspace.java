@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The drafts and the outgoing mail of one body. Only the body's own thread may use it. */
 public final class Workspace implements Transaction {
   /** One recipient's messages. */
-  record Post(Mailroom mailroom, List<String> letters) {}
+  record Post(Mailroom mailroom, List<Letter> letters) {}
 
   private final Transactions transactions;
   private final Map<Object, Draft<?>> drafts = new LinkedHashMap<>();
@@ -66,7 +66,7 @@ public final class Workspace implements Transaction {
     }
     ProfileId recipient = new ProfileId(store.name(), Texts.requireKey(key, "key"));
     try {
-      String letter = mailroom.letter(recipient, message);
+      Letter letter = mailroom.letter(recipient, message);
       mail.computeIfAbsent(Address.inboxOf(recipient), it -> new Post(mailroom, new ArrayList<>()))
           .letters
           .add(letter);
@@ -109,10 +109,10 @@ public final class Workspace implements Transaction {
   }
 
   /** Adds mail to a locked inbox, which becomes a participant if it was not one. Workers only. */
-  void deliver(Party<Inbox> inbox, List<String> letters) {
+  void deliver(Party<Inbox> inbox, List<Letter> letters) {
     drafts.computeIfAbsent(inbox.address(), absent -> new Draft<>(inbox, false));
     Draft<Inbox> draft = draftOf(inbox.address());
-    List<String> all = new ArrayList<>(draft.get().letters());
+    List<Letter> all = new ArrayList<>(draft.get().letters());
     all.addAll(letters);
     ProfileId recipient = inbox.address().id();
     if (all.size() > Inbox.MAX_LETTERS) {

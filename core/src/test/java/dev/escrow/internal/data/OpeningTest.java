@@ -144,9 +144,9 @@ class OpeningTest {
 
   @Test
   void aMessageWithAnUnknownOrMissingPropertyIsRefused() {
-    MessageCodec<Stats> codec = Schemas.messages(Stats.class, LENIENT);
+    MessageCodec<Stats> codec = Schemas.messages(Stats.class, LENIENT, List.of());
     for (String text : List.of("{\"level\":1,\"lives\":2,\"luck\":3}", "{\"level\":1}")) {
-      assertThatThrownBy(() -> codec.decode(ALICE, text))
+      assertThatThrownBy(() -> codec.decode(ALICE, text, List.of()))
           .isInstanceOf(IncompatibleDataException.class);
     }
   }

@@ -112,10 +112,10 @@ class RoundTripTest {
 
   @Test
   void aMessageMayBeOfASealedTypeAndHoldALoneSurrogate() {
-    MessageCodec<Item> codec = Schemas.messages(Item.class, null);
+    MessageCodec<Item> codec = Schemas.messages(Item.class, null, List.of());
     String text = codec.encode(ALICE, new Sword("\ud800"));
     assertThat(text).isEqualTo("{\"@type\":\"Sword\",\"type\":\"\\uD800\"}");
-    assertThat(codec.decode(ALICE, text)).isEqualTo(new Sword("\ud800"));
+    assertThat(codec.decode(ALICE, text, List.of())).isEqualTo(new Sword("\ud800"));
   }
 
   record Cell(int x, int y) {

@@ -72,15 +72,21 @@ final class Records {
         maybe(() -> new Lock.Lease(Duration.ofMillis(number()), Duration.ofMillis(number())));
     Payload data = payload();
     Payload draft = random.nextBoolean() ? data.withPatch(bytes()) : payload();
+    Content.Pending pending =
+        maybe(() -> new Content.Pending(link(), some(this::text), some(this::text), draft));
+    Content empty =
+        random.nextBoolean()
+            ? Content.EMPTY.withOwners(some(this::text))
+            : Content.erased(Instant.ofEpochMilli(number()));
     Content content =
         random.nextInt(5) == 0
-            ? Content.EMPTY.withOwners(some(this::text))
+            ? empty.withPending(pending)
             : new Content(
                 some(this::text),
                 some(this::text),
                 data,
                 maybe(this::link),
-                maybe(() -> new Content.Pending(link(), draft)),
+                pending,
                 random.nextBoolean() ? Wear.NONE : new Wear(number(), number()));
     return new Head(
         address,
