@@ -70,15 +70,21 @@ public final class InMemoryStorage implements Storage {
   }
 
   @Override
-  public synchronized CompletableFuture<Page> scan(
+  public CompletableFuture<Page> scan(
       String partitionPrefix, String sortPrefix, @Nullable String cursor) {
+    return scan(partitionPrefix, sortPrefix, cursor, PAGE_ITEMS);
+  }
+
+  @Override
+  public synchronized CompletableFuture<Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
     Key from = cursor == null ? new Key(partitionPrefix, "") : keyOf(cursor);
     List<Item> found = new ArrayList<>();
     for (Item item : items.tailMap(from).values()) {
       if (!item.key().partition().startsWith(partitionPrefix)) {
         break;
       }
-      if (found.size() == PAGE_ITEMS) {
+      if (found.size() == Math.min(limit, PAGE_ITEMS)) {
         return completedFuture(new Page(found, cursorOf(item.key())));
       }
       if (item.key().sort().startsWith(sortPrefix)) {

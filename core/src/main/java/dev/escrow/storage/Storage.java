@@ -41,8 +41,21 @@ public interface Storage {
   /**
    * Reads one page, of bounded size, of the items whose keys start with both prefixes. Following
    * the cursors from {@code null} yields, once, every item that existed throughout.
+   *
+   * <p>An item that the adapter cannot read, such as another program's, should not fail the page.
+   * Return what can be read of it, without its {@link Proposal#FORMAT}: core then skips it, or
+   * reports it as damaged if it has the key of one of Escrow's records.
    */
   CompletableFuture<Page> scan(String partitionPrefix, String sortPrefix, @Nullable String cursor);
+
+  /**
+   * As {@link #scan(String, String, String)}, looking at no more than about {@code limit} items.
+   * The operator's tool paces itself with it. By default the limit is ignored.
+   */
+  default CompletableFuture<Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
+    return scan(partitionPrefix, sortPrefix, cursor);
+  }
 
   /** The largest {@link Item#size()} that can be stored. Core needs at least 256 KiB. */
   int itemLimit();
@@ -57,10 +70,18 @@ public interface Storage {
    *
    * @param items may be empty though more pages follow
    * @param next the cursor of the next page, or null after the last
+   * @param readUnits what the page cost, in units of 4 KiB, with the items that were passed over
    */
-  record Page(List<Item> items, @Nullable String next) {
+  record Page(List<Item> items, @Nullable String next, double readUnits) {
+    private static final double UNIT_BYTES = 4096;
+
     public Page {
       items = List.copyOf(items);
+    }
+
+    /** A page that cost as much as its own items. */
+    public Page(List<Item> items, @Nullable String next) {
+      this(items, next, items.stream().mapToLong(Item::size).sum() / UNIT_BYTES);
     }
   }
 }

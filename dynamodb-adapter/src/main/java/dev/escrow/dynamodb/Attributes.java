@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
@@ -117,6 +119,34 @@ final class Attributes {
       return new Item(key, version, fields);
     } catch (Unfit e) {
       throw damaged(key, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** As {@link #toItem}, but of a foreign or damaged item it keeps what it can, and no format. */
+  static Item toScannedItem(Map<String, AttributeValue> attributes) {
+    Key key = toKey(attributes);
+    try {
+      return toItem(attributes);
+    } catch (Unfit foreign) {
+      Map<String, Value> fields = new HashMap<>();
+      attributes.forEach(
+          (name, attribute) -> {
+            if (!RESERVED.contains(name) && !name.equals(Proposal.FORMAT)) {
+              ifFit(() -> toValue(name, attribute)).ifPresent(value -> fields.put(name, value));
+            }
+          });
+      Version version =
+          ifFit(() -> new Version(counter(attributes, EPOCH), counter(attributes, SEQUENCE)))
+              .orElse(new Version(0, 0));
+      return new Item(key, version, fields);
+    }
+  }
+
+  private static <T> Optional<T> ifFit(Supplier<T> conversion) {
+    try {
+      return Optional.of(conversion.get());
+    } catch (Unfit unfit) {
+      return Optional.empty();
     }
   }
 

@@ -190,15 +190,31 @@ public final class DynamoDbStorage implements Storage {
   @Override
   public CompletableFuture<Page> scan(
       String partitionPrefix, String sortPrefix, @Nullable String cursor) {
+    return scanPage(partitionPrefix, sortPrefix, cursor, null);
+  }
+
+  @Override
+  public CompletableFuture<Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
+    return scanPage(partitionPrefix, sortPrefix, cursor, limit);
+  }
+
+  private CompletableFuture<Page> scanPage(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, @Nullable Integer limit) {
     Call<Page> call = newCall();
     return call.send(
         "Scan",
-        () -> client.scan(requestsOf(call).scan(partitionPrefix, sortPrefix, cursor)),
+        () -> client.scan(requestsOf(call).scan(partitionPrefix, sortPrefix, cursor, limit)),
         page -> {
           report(page.consumedCapacity(), false);
           Map<String, AttributeValue> last = page.lastEvaluatedKey();
           String next = last.isEmpty() ? null : Cursors.of(Attributes.toKey(last));
-          call.complete(new Page(page.items().stream().map(Attributes::toItem).toList(), next));
+          List<Item> items = page.items().stream().map(Attributes::toScannedItem).toList();
+          ConsumedCapacity used = page.consumedCapacity();
+          call.complete(
+              used == null || used.capacityUnits() == null
+                  ? new Page(items, next)
+                  : new Page(items, next, used.capacityUnits()));
         });
   }
 

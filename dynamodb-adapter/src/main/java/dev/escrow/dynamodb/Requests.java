@@ -66,6 +66,10 @@ record Requests(
   private static final String LOSE_IF =
       OURS + " AND (attribute_exists(winner) OR contains(ruledOut, :attempt))";
 
+  /** A scan shows an item that has no version at epoch 0, so that an operator can replace it. */
+  private static final String OR_UNVERSIONED =
+      " OR attribute_exists(pk) AND NOT (epoch >= :epoch AND seq >= :epoch)";
+
   private static final Map<String, String> RESERVED_WORDS = Map.of("#format", Proposal.FORMAT);
   private static final AttributeValue ONE = number(1);
 
@@ -105,7 +109,8 @@ record Requests(
     PutItemRequest.Builder put = PutItemRequest.builder();
     if (condition instanceof Condition.Between range) {
       // BETWEEN would reject an empty range instead of finding it false.
-      put.conditionExpression("epoch = :epoch AND seq >= :low AND seq <= :high")
+      String inRange = "epoch = :epoch AND seq >= :low AND seq <= :high";
+      put.conditionExpression(range.epoch() == 0 ? inRange + OR_UNVERSIONED : inRange)
           .expressionAttributeValues(
               Map.of(
                   ":epoch", number(range.epoch()),
@@ -173,7 +178,9 @@ record Requests(
         .build();
   }
 
-  ScanRequest scan(String partitionPrefix, String sortPrefix, @Nullable String cursor) {
+  /** Whoever gives a limit paces the scan, and so needs to know what each page cost. */
+  ScanRequest scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, @Nullable Integer limit) {
     List<String> filters = new ArrayList<>();
     Map<String, AttributeValue> values = new HashMap<>();
     if (!partitionPrefix.isEmpty()) {
@@ -194,8 +201,9 @@ record Requests(
       scan.exclusiveStartKey(Attributes.of(Cursors.toKey(cursor)));
     }
     return scan.tableName(table)
+        .limit(limit)
         .consistentRead(true)
-        .returnConsumedCapacity(capacity)
+        .returnConsumedCapacity(limit == null ? capacity : ReturnConsumedCapacity.TOTAL)
         .overrideConfiguration(options)
         .build();
   }

@@ -18,6 +18,7 @@ import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Value;
+import dev.escrow.storage.Version;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,10 +115,35 @@ class RequestsIT extends ProxiedTest {
   void aForeignOrDamagedItemFailsByName(Map<String, AttributeValue> attributes) {
     putRaw(attributes);
 
-    for (var call :
-        List.of(storage.read(KEY), storage.list(KEY.partition(), ""), storage.scan("", "", null))) {
+    for (var call : List.of(storage.read(KEY), storage.list(KEY.partition(), ""))) {
       assertFails(call, FATAL, "players#alice", "not Escrow's");
     }
+    assertThat(storage.scan("", "", null).join().items())
+        .singleElement()
+        .matches(it -> it.key().equals(KEY) && !it.fields().containsKey(Proposal.FORMAT));
+  }
+
+  @Test
+  void anItemWithNoVersionIsReplacedAtTheVersionThatAScanShows() {
+    putRaw(Map.of("name", fromS("secret")));
+    var asScanned = Condition.exactly(storage.scan("", "", null).join().items().get(0).version());
+    Item mended = new Item(KEY, new Version(1, 0), Map.of());
+
+    assertThat(storage.write(mended, asScanned).join()).isTrue();
+    assertThat(storage.write(mended, asScanned).join()).isFalse();
+  }
+
+  @Test
+  void aLimitedScanStopsEarlyAndTellsTheCostOfWhatItPassedOver() {
+    for (int n = 0; n < 5; n++) {
+      write(new Key("p" + n, "s"), Map.of("text", new Value.Text("x".repeat(8000)))).join();
+    }
+
+    var page = storage.scan("", "other", null, 3).join();
+
+    assertThat(page.items()).isEmpty();
+    assertThat(page.next()).isNotNull();
+    assertThat(page.readUnits()).isBetween(3.0, 7.0);
   }
 
   @Test

@@ -147,6 +147,13 @@ public final class FaultyStorage implements Storage {
   }
 
   @Override
+  public CompletableFuture<Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
+    Key key = new Key(partitionPrefix, sortPrefix);
+    return send(Step.SCAN, key, null, () -> table.scan(partitionPrefix, sortPrefix, cursor, limit));
+  }
+
+  @Override
   public CompletableFuture<Void> verify() {
     return send(Step.VERIFY, TABLE, null, table::verify);
   }

@@ -47,6 +47,12 @@ record DryStorage(Storage table) implements Storage {
   }
 
   @Override
+  public CompletableFuture<Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
+    return table.scan(partitionPrefix, sortPrefix, cursor, limit);
+  }
+
+  @Override
   public CompletableFuture<Void> verify() {
     return table.verify();
   }

@@ -61,6 +61,14 @@ public record Call<R>(
         "scan", Priority.NORMAL, storage -> storage.scan(partitionPrefix, sortPrefix, cursor));
   }
 
+  public static Call<Storage.Page> scan(
+      String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
+    return new Call<>(
+        "scan",
+        Priority.NORMAL,
+        storage -> storage.scan(partitionPrefix, sortPrefix, cursor, limit));
+  }
+
   public static Call<Void> verify() {
     return new Call<>(VERIFY, Priority.NORMAL, Storage::verify);
   }
