@@ -32,13 +32,16 @@ final class Audit {
 
   /** Locks everything once, has all mail claimed, and closes every server. */
   void useEverything() {
+    world.refusingMail = false;
+    Workload.view(auditor, Mix.NEWCOMER, value -> {});
     world.mix.players().forEach(this::sendLastLetter);
     fleet.awaitAnswers();
-    for (ProfileId bank : world.mix.banks()) {
-      require(bank, Workload.updateShared(auditor, bank, Goods.NONE, UnaryOperator.identity()));
-    }
-    for (ProfileId player : world.mix.players()) {
-      require(player, Seat.load(auditor, player, LoadOptions.defaults()));
+    for (ProfileId id : world.mix.profiles()) {
+      require(
+          id,
+          world.mix.players().contains(id)
+              ? Seat.load(auditor, id, LoadOptions.defaults())
+              : Workload.updateShared(auditor, id, Goods.NONE, UnaryOperator.identity()));
     }
     fleet.awaitAnswers();
     world.await(this::undeliveredLetter);
@@ -70,7 +73,7 @@ final class Audit {
     lastLetters.add(letter);
     auditor.watch(
         change::toString,
-        auditor.storeOf(player).send(player.key(), id, letter),
+        auditor.storeOf(player).send(player.key(), id, auditor.release.toStored(letter)),
         (outcome, failure) -> {
           if (!(outcome instanceof Outcome.Committed)) {
             world.fail(Violation.Kind.STUCK, change + " ended as " + outcome);

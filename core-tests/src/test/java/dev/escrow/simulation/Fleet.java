@@ -19,10 +19,11 @@ final class Fleet {
   private final List<Node> game = new ArrayList<>();
   private Consumer<Node> onStart = node -> {};
   private Duration weeksPassed = Duration.ZERO;
-  private boolean upgraded;
+  private Release release;
 
   Fleet(World world) {
     this.world = world;
+    this.release = world.chance.percent(75) ? Release.FIRST : Release.GEMS;
   }
 
   void onStart(Consumer<Node> listener) {
@@ -56,17 +57,17 @@ final class Fleet {
   }
 
   private Node boot(String name, Timings timings) {
-    Node node = new Node(world, name, upgraded, timings);
-    node.note(() -> upgraded ? "starts, with the migration" : "starts");
+    Node node = new Node(world, name, release, timings);
+    node.note(() -> "starts, with the release " + node.release);
     all.add(node);
     skew(node, Duration.ZERO);
     onStart.accept(node);
     return node;
   }
 
-  /** Servers that start from now on have a migration that the others lack. */
+  /** Servers that start from now on run the next release, if there is one. */
   void deploy() {
-    upgraded = true;
+    release = release.next();
   }
 
   void skew(Node node, Duration ahead) {

@@ -3,6 +3,7 @@ package dev.escrow.simulation;
 import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
 import dev.escrow.simulation.model.Goods;
+import dev.escrow.simulation.model.Wallet;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,26 +14,32 @@ final class Market {
   private static final int RECENT = 3;
 
   private final World world;
+  private final Fleet fleet;
   private final Chance chance;
   private final int percentWithId;
   private final List<Offer> withIds = new ArrayList<>();
   private int lastItem;
 
-  Market(World world) {
+  Market(World world, Fleet fleet) {
+    this.fleet = fleet;
     this.world = world;
     this.chance = world.chance;
     this.percentWithId = chance.pick(List.of(20, 70, 100));
   }
 
-  /** Coins, and perhaps an item that has never existed. */
+  /** Coins, and perhaps gems and an item that has never existed. */
   Goods mint() {
-    return new Goods(chance.between(1, 9), chance.percent(50) ? List.of(++lastItem) : List.of());
+    return new Goods(
+        chance.between(1, 9),
+        chance.between(0, 2),
+        chance.percent(50) ? List.of(++lastItem) : List.of());
   }
 
   void trade(Node node, boolean byMail) {
     List<ProfileId> parties = parties(node, chance.between(byMail ? 1 : 2, byMail ? 2 : 4));
     Seat giver = node.seatOf(parties.get(0));
-    List<Integer> owned = giver == null ? List.of() : giver.profile.get().items();
+    Wallet known = giver == null ? Wallet.TEMPLATE : node.toModel(giver.profile.get());
+    List<Integer> owned = known.items();
     List<Integer> items =
         owned.isEmpty() || chance.percent(40) ? List.of() : List.of(chance.pick(owned));
     Offer.Kind flawed = chance.percent(50) ? Offer.Kind.BUGGY_TRADE : Offer.Kind.INVALID_TRADE;
@@ -42,8 +49,8 @@ final class Market {
             chance.percent(4) ? flawed : Offer.Kind.TRADE,
             chance.percent(percentWithId) ? newId() : null,
             parties,
-            chance.percent(25) ? chance.between(0, parties.size() - 1) : 0,
-            new Goods(chance.between(1, 30), items),
+            chance.percent(25) ? chance.between(0, parties.size()) : 0,
+            new Goods(chance.between(1, 30), Math.min(known.gems(), 1), items),
             byMail ? chance.pick(world.mix.players()) : null));
   }
 
@@ -67,7 +74,7 @@ final class Market {
     if (!withIds.isEmpty()) {
       Offer offer = earlier();
       boolean others = offer.kind() != Offer.Kind.GIFT && chance.percent(20);
-      new Attempt(node, others ? offer.withParties(parties(node, offer.parties().size())) : offer)
+      new Attempt(fleet, node, others ? offer.withParties(otherParties(node, offer)) : offer)
           .start();
     }
   }
@@ -88,11 +95,15 @@ final class Market {
         });
   }
 
+  private List<ProfileId> otherParties(Node node, Offer offer) {
+    return chance.percent(25) ? List.of(Mix.NEWCOMER) : parties(node, offer.parties().size());
+  }
+
   private void attempt(Node node, Offer offer) {
     if (offer.id() != null) {
       withIds.add(offer);
     }
-    new Attempt(node, offer).start();
+    new Attempt(fleet, node, offer).start();
   }
 
   private Offer earlier() {
@@ -110,6 +121,8 @@ final class Market {
     for (int tries = 0; parties.size() < count && tries < 2 * count; tries++) {
       if (!node.seats.isEmpty() && chance.percent(65)) {
         parties.add(chance.pick(node.seats).id());
+      } else if (chance.percent(4)) {
+        parties.add(Mix.NEWCOMER);
       } else {
         parties.add(chance.pick(chance.percent(85) ? world.mix.banks() : world.mix.players()));
       }

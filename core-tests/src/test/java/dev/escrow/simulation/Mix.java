@@ -13,6 +13,9 @@ import java.util.stream.Stream;
  * @param weeks how many storms there are, with more than a week of wall time between them
  * @param pace the mean time between two actions
  * @param ballast the most characters that a profile is padded with
+ * @param deploys whether the game's later releases are rolled out
+ * @param changesOwners whether calls give shared profiles other owners
+ * @param refusesMail whether the mail handler refuses some letters, until the audit
  * @param slowThreads whether tasks start late and out of order
  */
 record Mix(
@@ -25,9 +28,15 @@ record Mix(
     Duration pace,
     int ballast,
     int requestSlots,
+    boolean deploys,
+    boolean changesOwners,
+    boolean refusesMail,
     boolean slowThreads) {
   static final String PLAYERS = "players";
   static final String BANKS = "banks";
+
+  /** A bank that few calls name, so that it is still unsaved when one of them aborts. */
+  static final ProfileId NEWCOMER = new ProfileId(BANKS, "new");
 
   private static final List<String> NAMES = List.of("ann", "bob", "cy", "dee", "eve", "ann#head");
 
@@ -47,11 +56,14 @@ record Mix(
         storm.dividedBy(actions),
         ballast,
         chance.percent(15) ? chance.between(1, 3) : 40,
+        chance.percent(25),
+        chance.percent(25),
+        chance.percent(20),
         chance.percent(40));
   }
 
   List<ProfileId> profiles() {
-    return Stream.concat(players.stream(), banks.stream()).toList();
+    return Stream.of(players, banks, List.of(NEWCOMER)).flatMap(List::stream).toList();
   }
 
   /** Longer than a request, its retries, and the wait for a dead server. */

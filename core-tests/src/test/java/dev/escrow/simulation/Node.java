@@ -1,17 +1,19 @@
 package dev.escrow.simulation;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.Escrow;
 import dev.escrow.Metrics;
 import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
+import dev.escrow.SharedProfile;
 import dev.escrow.StoreBuilder;
 import dev.escrow.Timings;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.simulation.Release.StoredLetter;
+import dev.escrow.simulation.Release.StoredWallet;
 import dev.escrow.simulation.model.Change;
 import dev.escrow.simulation.model.Letter;
 import dev.escrow.simulation.model.Violation;
@@ -21,18 +23,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One game server: its stores, its sessions, and the futures that it is waiting for. */
 final class Node {
-  /** An upgraded server counts in cents. Migrating twice, or not at all, is then plain to see. */
-  private static final int CENTS = 100;
-
   /** What the game throws on purpose. */
   static final class GameBug extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -43,20 +44,20 @@ final class Node {
   }
 
   final World world;
+  final Release release;
   final TestServer server;
   final List<Seat> seats = new ArrayList<>();
   boolean closing;
 
   private final String name;
-  private final int scale;
-  private final ProfileStore<Wallet> players;
-  private final ProfileStore<Wallet> banks;
+  private final ProfileStore<StoredWallet> players;
+  private final ProfileStore<StoredWallet> banks;
   private final List<Supplier<String>> awaited = new ArrayList<>();
 
-  Node(World world, String name, boolean upgraded, Timings timings) {
+  Node(World world, String name, Release release, Timings timings) {
     this.world = world;
     this.name = name;
-    this.scale = upgraded ? CENTS : 1;
+    this.release = release;
     Metrics takeovers =
         new Metrics() {
           @Override
@@ -74,7 +75,7 @@ final class Node {
                     .maxConcurrentRequests(world.mix.requestSlots()));
     this.players =
         store(Mix.PLAYERS)
-            .mail(Letter.class, this::claim)
+            .mail(release.letterClass, this::claim)
             .onClosing((profile, reason) -> List.copyOf(seats).forEach(it -> it.closing(profile)))
             .build();
     this.banks = store(Mix.BANKS).build();
@@ -84,8 +85,19 @@ final class Node {
     return server.escrow();
   }
 
-  ProfileStore<Wallet> storeOf(ProfileId profile) {
+  ProfileStore<StoredWallet> storeOf(ProfileId profile) {
     return profile.store().equals(Mix.PLAYERS) ? players : banks;
+  }
+
+  /** A handle on a shared profile. Now and then it names new owners, and tells the listener. */
+  SharedProfile<StoredWallet> shared(ProfileId id, Change change, Consumer<Set<String>> onOwners) {
+    SharedProfile<StoredWallet> handle = storeOf(id).shared(id.key());
+    if (!world.mix.changesOwners() || !world.chance.percent(40)) {
+      return handle;
+    }
+    Set<String> owners = change.uniqueOwners(id);
+    onOwners.accept(owners);
+    return handle.withOwners(owners);
   }
 
   /** This server's newest session of the profile, unless the game has heard that it ended. */
@@ -93,17 +105,19 @@ final class Node {
     return seats.stream().filter(seat -> seat.id().equals(profile)).reduce(null, (a, b) -> b);
   }
 
-  /** A stored value in the model's units. Odd cents become a value that no function makes. */
-  Wallet toModel(Wallet stored) {
-    return stored.withCoins(stored.coins() % scale == 0 ? stored.coins() / scale : Long.MIN_VALUE);
+  Wallet toModel(StoredWallet stored) {
+    return stored.toModel(world.model);
   }
 
-  Wallet toStored(Wallet value) {
-    return value.withCoins(value.coins() * scale);
+  StoredWallet toStored(Wallet value) {
+    world.tally.count(
+        Tally.Path.NEWER_PROPERTY_CARRIED, release == Release.FIRST && value.gems() > 0 ? 1 : 0);
+    return release.toStored(value);
   }
 
   /** A function for Escrow that tells the model what it saw and what it made. */
-  UnaryOperator<Wallet> recorded(Change change, ProfileId profile, UnaryOperator<Wallet> edit) {
+  UnaryOperator<StoredWallet> recorded(
+      Change change, ProfileId profile, UnaryOperator<Wallet> edit) {
     return stored -> {
       Wallet before = toModel(stored);
       world.model.read(change, profile, before);
@@ -150,7 +164,7 @@ final class Node {
     boolean explained = failure instanceof EscrowException || failure instanceof GameBug;
     if (failure instanceof IncompatibleDataException) {
       world.tally.count(Tally.Path.OLD_SERVER_REFUSED);
-      explained = scale == 1 && failure.getMessage().contains("cents");
+      explained = release != Release.CENTS && failure.getMessage().contains("cents");
     } else if (failure instanceof OutcomeUnknownException) {
       world.tally.count(Tally.Path.OUTCOME_UNKNOWN);
     }
@@ -172,24 +186,26 @@ final class Node {
     return inner instanceof Outcome.Pending ? "Pending" : Objects.toString(inner, "done");
   }
 
-  private StoreBuilder<Wallet> store(String storeName) {
-    StoreBuilder<Wallet> store =
+  private StoreBuilder<StoredWallet> store(String storeName) {
+    StoreBuilder<StoredWallet> store =
         escrow()
-            .store(storeName, Wallet.class)
+            .store(storeName, release.walletClass)
             .template(toStored(Wallet.TEMPLATE))
             .validator("no debt", wallet -> wallet.coins() >= 0);
-    return scale == 1 ? store : store.migration("cents", this::toCents, message -> {});
+    release.declareMigrations(store, world.tally);
+    return store;
   }
 
-  private void toCents(ObjectNode wallet) {
-    world.tally.count(Tally.Path.MIGRATED);
-    wallet.put("coins", wallet.get("coins").asLong() * CENTS);
-  }
-
-  private Wallet claim(Wallet stored, Letter letter) {
+  private StoredWallet claim(StoredWallet stored, StoredLetter message) {
+    Wallet before = toModel(stored);
+    Letter letter = message.toModel();
+    if (world.refusingMail && (before.stamp() + letter.number()) % 3 == 0) {
+      world.tally.count(Tally.Path.MAIL_REFUSED);
+      throw new GameBug();
+    }
     world.tally.count(Tally.Path.MAIL_CLAIMED);
-    Wallet after = world.model.claim(letter, toModel(stored));
-    note(() -> "claims " + letter + ", from r" + stored.stamp() + " to " + after);
+    Wallet after = world.model.claim(letter, before);
+    note(() -> "claims " + letter + ", from r" + before.stamp() + " to " + after);
     return toStored(after);
   }
 

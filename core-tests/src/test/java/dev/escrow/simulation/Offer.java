@@ -32,6 +32,10 @@ record Offer(
     GIFT
   }
 
+  boolean onlyReads(ProfileId party) {
+    return parties.indexOf(party) >= parties.size() - witnesses;
+  }
+
   Offer withParties(List<ProfileId> others) {
     return new Offer(kind, id, others, Math.min(witnesses, others.size() - 1), goods, recipient);
   }

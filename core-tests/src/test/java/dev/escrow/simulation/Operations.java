@@ -69,6 +69,10 @@ final class Operations {
     this.fleet = fleet;
     // An erasure excuses lost data, so most seeds have none.
     this.chores = chance.some(List.of(Chore.ERASE, Chore.ERASE_OWNER), 15);
+    if (world.mix.changesOwners()) {
+      chores.remove(
+          Chore.ERASE_OWNER); // The model knows whom it erases only while keys are owners.
+    }
     chores.addAll(chance.some(List.of(Chore.UNLOCK, Chore.CHECK, Chore.REPAIR, Chore.PRUNE), 30));
     chores.addAll(Collections.nCopies(chance.pick(List.of(0, 0, 1, 8)), Chore.FORCE_UNLOCK));
     this.ambushPercent = chance.pick(List.of(0, 30, 100));

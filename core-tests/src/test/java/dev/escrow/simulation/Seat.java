@@ -4,21 +4,24 @@ import dev.escrow.EndReason;
 import dev.escrow.LoadOptions;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
+import dev.escrow.error.InvalidDataException;
+import dev.escrow.simulation.Release.StoredWallet;
 import dev.escrow.simulation.model.Change;
 import dev.escrow.simulation.model.Goods;
 import dev.escrow.simulation.model.Timeline;
+import dev.escrow.simulation.model.Violation;
 import dev.escrow.simulation.model.Wallet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
 /** The game's side of one session. It tells the model each promise that the session makes. */
 final class Seat {
-  final Profile<Wallet> profile;
+  final Profile<StoredWallet> profile;
   final Timeline timeline;
 
   private final Node node;
 
-  private Seat(Node node, Profile<Wallet> profile, Wallet loaded) {
+  private Seat(Node node, Profile<StoredWallet> profile, Wallet loaded) {
     this.node = node;
     this.profile = profile;
     this.timeline = new Timeline(node.world.model, loaded);
@@ -26,8 +29,9 @@ final class Seat {
 
   /** Starts a load, whose session becomes one of the node's seats. */
   static CompletableFuture<?> load(Node node, ProfileId id, LoadOptions options) {
+    node.world.model.mayStoreTemplate(id);
     long askedAt = node.world.model.now();
-    CompletableFuture<Profile<Wallet>> load = node.storeOf(id).load(id.key(), options);
+    CompletableFuture<Profile<StoredWallet>> load = node.storeOf(id).load(id.key(), options);
     node.watch(
         () -> "load " + id,
         load.exceptionallyCompose(
@@ -37,6 +41,7 @@ final class Seat {
             Wallet loaded = node.toModel(profile.get());
             node.note(() -> id + " has " + loaded);
             node.world.model.observed(id, askedAt, loaded);
+            node.world.model.foundStored(id, loaded, profile.owners());
             Seat seat = new Seat(node, profile, loaded);
             node.seats.add(seat);
             profile.ended().thenAccept(seat::ended);
@@ -49,18 +54,30 @@ final class Seat {
     return profile.id();
   }
 
-  void update(Goods minted, UnaryOperator<Wallet> edit) {
+  void update(Goods offered, UnaryOperator<Wallet> edit) {
+    Goods minted = node.release.knownPartOf(offered);
     Change change = timeline.update();
     change.mint(minted);
-    UnaryOperator<Wallet> recorded = node.recorded(change, id(), it -> edit.apply(it.plus(minted)));
+    boolean blocked = profile.state() == Profile.State.BLOCKED;
+    UnaryOperator<StoredWallet> recorded =
+        node.recorded(change, id(), it -> edit.apply(it.plus(minted)));
     submit(
         change,
         before -> {
-          timeline.shows(before);
-          Wallet after = recorded.apply(before);
-          timeline.holds(after);
+          node.world.tally.count(Tally.Path.UPDATE_WAITED_FOR_PENDING, blocked ? 1 : 0);
+          timeline.runs(change);
+          timeline.shows(node.toModel(before));
+          StoredWallet after = recorded.apply(before);
+          timeline.holds(node.toModel(after));
           return after;
         });
+  }
+
+  /** Sends a few updates at once, as a player does who knows nothing of a trade in doubt. */
+  void keepPlaying() {
+    for (int left = node.world.chance.between(0, 3); left > 0; left--) {
+      update(Goods.coins(1), UnaryOperator.identity());
+    }
   }
 
   /** An update that the validator must refuse. */
@@ -94,7 +111,7 @@ final class Seat {
   }
 
   /** Plays the closing listener, which may have a last word. */
-  void closing(Profile<Wallet> ending) {
+  void closing(Profile<StoredWallet> ending) {
     if (ending.equals(profile) && node.world.chance.percent(30)) {
       update(Goods.coins(1), UnaryOperator.identity());
     }
@@ -104,13 +121,17 @@ final class Seat {
     timeline.saved(timeline.updates());
   }
 
-  private void submit(Change change, UnaryOperator<Wallet> function) {
+  private void submit(Change change, UnaryOperator<StoredWallet> function) {
     node.watch(
         () -> change + " on " + id(),
         profile.update(function),
         (updated, failure) -> {
           if (failure != null) {
             node.world.model.deny(change, "refused");
+            if (!(failure instanceof InvalidDataException)
+                && profile.state() != Profile.State.ENDED) {
+              node.world.fail(Violation.Kind.LOST_UPDATE, "a live session refused " + change);
+            }
           }
         });
   }

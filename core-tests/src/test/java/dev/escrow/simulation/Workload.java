@@ -4,6 +4,7 @@ import dev.escrow.LoadOptions;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileView;
 import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.simulation.Release.StoredWallet;
 import dev.escrow.simulation.model.Change;
 import dev.escrow.simulation.model.Goods;
 import dev.escrow.simulation.model.Wallet;
@@ -34,7 +35,8 @@ final class Workload {
     RECEIPT(3),
     RETRY(8),
     LOOK_UP(1),
-    RESTART(1);
+    RESTART(1),
+    DEPLOY(0);
 
     private final int share;
 
@@ -48,18 +50,20 @@ final class Workload {
   private final Fleet fleet;
   private final Market market;
   private final List<Action> menu = new ArrayList<>();
-  private final boolean deploys;
 
   Workload(World world, Fleet fleet) {
     this.world = world;
     this.chance = world.chance;
     this.fleet = fleet;
-    this.market = new Market(world);
-    this.deploys = chance.percent(15);
+    this.market = new Market(world, fleet);
     for (Action action : Action.values()) {
       boolean needed = action == Action.LOAD || action == Action.TRADE;
       int times = chance.pick(List.of(needed ? 1 : 0, 1, 1, 3));
       menu.addAll(Collections.nCopies(action.share * times, action));
+    }
+    if (world.mix.deploys()) {
+      menu.addAll(Collections.nCopies(2, Action.DEPLOY));
+      menu.addAll(Collections.nCopies(4, Action.GIFT));
     }
   }
 
@@ -107,6 +111,10 @@ final class Workload {
       case RETRY -> market.retry(node);
       case LOOK_UP -> market.lookUp(node);
       case RESTART -> restart(node);
+      case DEPLOY -> {
+        fleet.deploy();
+        restart(node);
+      }
     }
   }
 
@@ -119,18 +127,19 @@ final class Workload {
           if (failure == null) {
             Wallet seen = view.map(ProfileView::value).map(node::toModel).orElse(Wallet.TEMPLATE);
             node.world.model.observed(id, askedAt, seen);
+            view.ifPresent(stored -> node.world.model.foundStored(id, seen, stored.owners()));
             onSeen.accept(seen);
           }
         });
   }
 
   static CompletableFuture<?> updateShared(
-      Node node, ProfileId id, Goods minted, UnaryOperator<Wallet> edit) {
+      Node node, ProfileId id, Goods offered, UnaryOperator<Wallet> edit) {
+    Goods minted = node.release.knownPartOf(offered);
     Change change = node.world.model.begin(Change.Kind.SHARED_UPDATE);
     change.mint(minted);
-    CompletableFuture<Wallet> update =
-        node.storeOf(id)
-            .shared(id.key())
+    CompletableFuture<StoredWallet> update =
+        node.shared(id, change, owners -> change.setOwners(id, owners))
             .updateAndSave(node.recorded(change, id, wallet -> edit.apply(wallet.plus(minted))));
     node.watch(
         () -> change + " on " + id,
@@ -165,9 +174,6 @@ final class Workload {
   }
 
   private void restart(Node node) {
-    if (deploys) {
-      fleet.deploy();
-    }
     if (!node.closing) {
       fleet.close(node);
     }

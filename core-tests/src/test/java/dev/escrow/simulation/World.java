@@ -28,6 +28,7 @@ final class World {
   final TestCluster cluster;
   final Tally tally = new Tally();
   final Model model = new Model(found -> fail(found.kind(), found.detail()));
+  boolean refusingMail;
 
   private final @Nullable List<String> trace;
   private @Nullable Violation violation;
@@ -35,6 +36,7 @@ final class World {
   World(long seed, boolean traced) {
     this.chance = new Chance(seed);
     this.mix = Mix.draw(chance);
+    this.refusingMail = mix.refusesMail();
     this.trace = traced ? new ArrayList<>() : null;
     this.cluster =
         TestCluster.withSeed(chance.seed(), table -> traced ? new Wiretap(table, this) : table);

@@ -2,7 +2,9 @@ package dev.escrow.simulation.model;
 
 import dev.escrow.ProfileId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,16 @@ public final class Change {
     SHARED_UPDATE,
     TRANSACTION,
     RECEIPT,
-    MAIL_CLAIM
+    MAIL_CLAIM,
+    IMPORT
   }
+
+  /**
+   * A value that the change's function was given.
+   *
+   * @param revision null for the template
+   */
+  record Read(Account account, @Nullable Revision revision, long at) {}
 
   final int number;
   final Kind kind;
@@ -23,11 +33,13 @@ public final class Change {
   final Set<ProfileId> named;
   final long startedAt;
   final int week;
-  final List<Revision> reads = new ArrayList<>(2);
+  final List<Read> reads = new ArrayList<>(2);
   final List<Revision> writes = new ArrayList<>(2);
   final List<Account> recipients = new ArrayList<>(0);
-  Goods minted = Goods.NONE;
-  @Nullable Post claimed;
+  final List<Post> taken = new ArrayList<>(0);
+  final Map<ProfileId, Set<String>> owners = new HashMap<>();
+  final List<Goods> minted = new ArrayList<>(1);
+  final List<Goods> burned = new ArrayList<>(0);
   boolean ran;
   long appliedAt = Model.NEVER;
 
@@ -43,9 +55,34 @@ public final class Change {
     this.week = week;
   }
 
-  /** Notes goods that the change brings into the economy, or takes out if negative. */
+  /** Notes goods that the change brings into the economy. */
   public void mint(Goods goods) {
-    minted = goods;
+    minted.add(goods);
+  }
+
+  /** Notes goods that the change takes out of the economy. */
+  public void burn(Goods goods) {
+    burned.add(goods);
+  }
+
+  /** Notes the owners that the change gives to a profile whose value it writes. */
+  public void setOwners(ProfileId profile, Set<String> others) {
+    owners.put(profile, others);
+  }
+
+  /** Owners for the profile that no other change names. */
+  public Set<String> uniqueOwners(ProfileId profile) {
+    return Set.of(profile.key(), "friend-" + number);
+  }
+
+  /** Whether a value that the change only read had been replaced or erased before it was read. */
+  public boolean readReplacedValue() {
+    return reads.stream()
+        .filter(read -> writes.stream().noneMatch(write -> write.account == read.account))
+        .anyMatch(
+            read ->
+                read.account.missedBy(read.revision, read.at) != null
+                    || (read.revision != null && read.revision.life.goneAt < read.at));
   }
 
   boolean isApplied() {

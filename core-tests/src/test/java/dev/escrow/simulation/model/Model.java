@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ public final class Model {
   private final Map<ProfileId, Account> accounts = new LinkedHashMap<>();
   private final List<Revision> revisions = new ArrayList<>();
   private final List<Change> changes = new ArrayList<>();
-  private final List<Post> posts = new ArrayList<>();
+  private final Mail mail = new Mail(this);
   private final Ids ids = new Ids(this);
   private long clock;
   private int week;
@@ -60,10 +62,10 @@ public final class Model {
   public void read(Change change, ProfileId profile, Wallet value) {
     change.ran = true;
     Revision seen = identify(profile, value);
+    change.reads.add(new Change.Read(account(profile), seen, now()));
     if (seen == null) {
       return;
     }
-    change.reads.add(seen);
     // Only an update, or a member of the same batch, may be seen before it is durable.
     Change.Kind maker = seen.change.kind;
     boolean batched = maker == Change.Kind.SHARED_UPDATE || maker == Change.Kind.MAIL_CLAIM;
@@ -87,28 +89,50 @@ public final class Model {
   /** Makes a letter that must arrive once if the change applies, and otherwise never. */
   public Letter send(Change change, ProfileId recipient, Goods goods) {
     change.ran = true;
-    Post post = new Post(new Letter(posts.size(), goods), change, account(recipient));
-    posts.add(post);
-    change.recipients.add(post.recipient);
-    return post.letter;
+    return mail.send(change, account(recipient), goods);
   }
 
   /** Plays the mail handler: returns the value with the letter's goods added. */
   public Wallet claim(Letter letter, Wallet value) {
-    Post post = posts.get(letter.number());
-    if (!post.letter.equals(letter)) {
-      fail(Violation.Kind.INVENTED_VALUE, post + " arrived as " + letter);
-    }
-    apply(post.sender);
+    Post post = mail.found(letter);
     Change claim = begin(Change.Kind.MAIL_CLAIM);
-    claim.claimed = post;
+    claim.taken.add(post);
     read(claim, post.recipient.id, value);
     return write(claim, post.recipient.id, value.plus(letter.goods()));
   }
 
+  /** Notes that an import takes a letter out of the inbox, and with it the goods. */
+  public void remove(Change change, Letter letter) {
+    change.taken.add(mail.found(letter));
+    change.burn(letter.goods());
+  }
+
+  /** Notes that an import puts a letter back in the inbox, whatever has become of it. */
+  public void restore(Change change, Letter letter) {
+    mail.found(letter).restorers.add(change);
+    change.mint(letter.goods());
+  }
+
+  /** Notes that a change names a profile's owners, and leaves its value as it is. */
+  public void setOwnersOnly(Change change, ProfileId profile, Set<String> owners) {
+    account(profile).ownersOnly.put(owners, change);
+    mayStoreTemplate(profile);
+  }
+
+  /** Notes a call that may store the template as it is, as a session does. */
+  public void mayStoreTemplate(ProfileId profile) {
+    account(profile).mayHoldTemplate = true;
+  }
+
+  /** The gems of the revision with this stamp. */
+  public long gemsAt(int stamp) {
+    Revision revision = revisionAt(stamp);
+    return (revision == null ? Wallet.TEMPLATE : revision.value).gems();
+  }
+
   /** Whether the letter is known to be durable in its recipient. */
   public boolean isDelivered(Letter letter) {
-    return posts.get(letter.number()).claimedBy != null;
+    return mail.isDelivered(letter);
   }
 
   /** Notes a transaction's final outcome. */
@@ -145,18 +169,11 @@ public final class Model {
     if (change.id != null) {
       ids.applied(change);
     }
-    Post post = change.claimed;
-    if (post != null) {
-      if (post.claimedBy != null) {
-        fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.claimedBy + " and " + change);
-      }
-      if (post.sender.appliedAt < post.recipient.erasedFrom
-          && post.recipient.erasedAt < change.startedAt) {
-        fail(Violation.Kind.RESURRECTED, post + " was claimed after its erasure");
-      }
-      post.claimedBy = change;
+    if (change.readReplacedValue()) {
+      fail(Violation.Kind.STALE_PARTICIPANT, change + " relied on a value that had been replaced");
     }
-    change.reads.forEach(this::prove);
+    mail.applied(change);
+    change.reads.stream().map(Change.Read::revision).filter(Objects::nonNull).forEach(this::prove);
     change.writes.forEach(this::prove);
   }
 
@@ -176,16 +193,32 @@ public final class Model {
       prove(seen);
     }
     Account account = account(profile);
+    Revision missed = account.missedBy(seen, askedAt);
+    if (missed != null) {
+      fail(Violation.Kind.STALE_READ, "read " + value + ", after " + missed + " was durable");
+    }
     for (Revision.Life life : account.lives) {
-      Revision due = life.tipAt(askedAt);
-      if (due == null || due.leadsTo(seen)) {
-        continue;
-      }
-      if ((seen == null || seen.life != life) && account.mayBeErasedSince(life.bornAt)) {
+      if (life.tipAt(askedAt) != null && account.mayHaveEnded(life, seen)) {
         life.goneAt = Math.min(life.goneAt, now());
-      } else {
-        fail(Violation.Kind.STALE_READ, "read " + value + ", after " + due + " was durable");
       }
+    }
+  }
+
+  /** Notes that a value which has been observed was stored, and with these owners. */
+  public void foundStored(ProfileId profile, Wallet value, Set<String> owners) {
+    Account account = account(profile);
+    Revision seen = revisionOf(value);
+    if (seen == null && !account.mayHoldTemplate) {
+      fail(Violation.Kind.CREATED_BY_ABORT, profile + " holds the template");
+    }
+    if (owners.equals(Revision.ownersOf(seen, account))) {
+      return;
+    }
+    Change namer = account.ownersOnly.get(owners);
+    if (namer == null) {
+      fail(Violation.Kind.WRONG_OWNERS, profile + " had " + new TreeSet<>(owners) + " at " + value);
+    } else {
+      apply(namer);
     }
   }
 
@@ -232,15 +265,13 @@ public final class Model {
     }
     ids.finish();
     Books books = new Books();
-    changes.stream().filter(Change::isApplied).forEach(change -> books.minted(change.minted));
-    for (Post post : posts) {
-      if (post.isUndelivered()) {
-        if (!post.recipient.mayBeErasedSince(post.sender.startedAt)) {
-          fail(Violation.Kind.MAIL_LOST, post.toString());
-        }
-        books.found(post.letter.goods().coins(), post.letter.goods().items());
+    for (Change change : changes) {
+      if (change.isApplied()) {
+        change.minted.forEach(books::minted);
+        change.burned.forEach(books::found);
       }
     }
+    mail.finish(books);
     last.forEach((profile, value) -> count(account(profile), value, books));
     if (!books.balance()) {
       fail(Violation.Kind.NOT_CONSERVED, books.toString());
@@ -252,16 +283,21 @@ public final class Model {
   }
 
   @Nullable Revision revisionOf(Wallet value) {
-    int stamp = value.stamp();
+    return revisionAt(value.stamp());
+  }
+
+  private @Nullable Revision revisionAt(int stamp) {
     return stamp < 1 || stamp > revisions.size() ? null : revisions.get(stamp - 1);
   }
 
   /** Each life began with the template's coins. An erased one took its goods with it. */
   private static void count(Account account, Wallet last, Books books) {
-    books.found(last.coins() - Wallet.TEMPLATE.coins(), last.items());
+    books.minted(Wallet.TEMPLATE.goods());
+    books.found(last.goods());
     for (Revision.Life life : account.lives) {
       if (life.tip != null && life.goneAt != NEVER) {
-        books.found(life.tip.value.coins() - Wallet.TEMPLATE.coins(), life.tip.value.items());
+        books.minted(Wallet.TEMPLATE.goods());
+        books.found(life.tip.value.goods());
       }
     }
   }

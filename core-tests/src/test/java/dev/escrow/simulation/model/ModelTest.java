@@ -89,6 +89,71 @@ class ModelTest {
     assertThat(found).containsExactly(Kind.RESURRECTED);
   }
 
+  @Test
+  void aCommitMayNotRelyOnAValueThatWasReplacedBeforeItWasRead() {
+    Change early = trade("early");
+    model.read(early, ANN, Wallet.TEMPLATE);
+    Change sale = trade("sale");
+    add(sale, ANN, Wallet.TEMPLATE, 5);
+    model.apply(sale);
+    Change late = trade("late");
+    model.read(late, ANN, Wallet.TEMPLATE);
+
+    model.apply(early);
+    assertThat(found).isEmpty();
+    model.apply(late);
+    assertThat(found).containsExactly(Kind.STALE_PARTICIPANT);
+  }
+
+  @Test
+  void ownersChangeOnlyWithTheValueThatNamedThem() {
+    Change trade = trade("offer");
+    Set<String> owners = trade.uniqueOwners(ANN);
+    trade.setOwners(ANN, owners);
+    Wallet before = add(model.begin(Change.Kind.UPDATE), ANN, Wallet.TEMPLATE, 5);
+    Wallet after = add(trade, ANN, before, 5);
+
+    model.foundStored(ANN, after, owners);
+    assertThat(found).isEmpty();
+    model.foundStored(ANN, before, owners);
+    assertThat(found).containsExactly(Kind.WRONG_OWNERS);
+  }
+
+  @Test
+  void onlyASessionExcusesAStoredTemplate() {
+    model.mayStoreTemplate(ANN);
+
+    model.foundStored(ANN, Wallet.TEMPLATE, Set.of("ann"));
+    model.foundStored(BOB, Wallet.TEMPLATE, Set.of("bob"));
+
+    assertThat(found).containsExactly(Kind.CREATED_BY_ABORT);
+  }
+
+  @Test
+  void anImportThatMovesALetterIntoTheProfileMustAlsoTakeItOutOfTheInbox() {
+    Letter letter = model.send(trade("gift"), ANN, Goods.coins(5));
+    Change edit = model.begin(Change.Kind.IMPORT);
+    model.remove(edit, letter);
+    edit.mint(letter.goods());
+    Wallet edited = add(edit, ANN, Wallet.TEMPLATE, 5);
+
+    model.finish(Map.of(ANN, model.claim(letter, edited)));
+
+    assertThat(found).contains(Kind.MAIL_APPLIED_TWICE);
+  }
+
+  @Test
+  void aLetterThatAnImportPutsBackMustArriveAgain() {
+    Letter letter = model.send(trade("gift"), ANN, Goods.NONE);
+    Wallet claimed = model.claim(letter, Wallet.TEMPLATE);
+    Change undo = model.begin(Change.Kind.IMPORT);
+    model.restore(undo, letter);
+
+    model.finish(Map.of(ANN, add(undo, ANN, claimed, 0)));
+
+    assertThat(found).containsExactly(Kind.MAIL_LOST);
+  }
+
   private Change trade(String id) {
     return model.begin(Change.Kind.TRANSACTION, id, Set.of(ANN, BOB));
   }

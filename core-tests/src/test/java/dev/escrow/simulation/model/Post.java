@@ -1,13 +1,19 @@
 package dev.escrow.simulation.model;
 
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A letter's way from its sender to its recipient. */
 final class Post {
   final Letter letter;
   final Change sender;
   final Account recipient;
-  @Nullable Change claimedBy;
+
+  /** The imports that would put it back in the inbox, applied or not. */
+  final List<Change> restorers = new ArrayList<>(0);
+
+  /** The applied claims and imports that took it out of the inbox. */
+  final List<Change> takers = new ArrayList<>(1);
 
   Post(Letter letter, Change sender, Account recipient) {
     this.letter = letter;
@@ -15,8 +21,10 @@ final class Post {
     this.recipient = recipient;
   }
 
-  boolean isUndelivered() {
-    return sender.isApplied() && claimedBy == null;
+  /** How many copies are left in the inbox, once it is known which changes applied. */
+  long waiting() {
+    long restored = restorers.stream().filter(Change::isApplied).count();
+    return (sender.isApplied() ? 1 : 0) + restored - takers.size();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.escrow.simulation.model;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One value that a function made, and the value that it made it from. */
@@ -33,6 +34,7 @@ final class Revision {
   final @Nullable Revision parent;
   final Life life;
   final int depth;
+  final Set<String> owners;
   long durableAt = Model.NEVER;
 
   Revision(Account account, Wallet value, Change change, @Nullable Revision parent, long now) {
@@ -42,6 +44,12 @@ final class Revision {
     this.parent = parent;
     this.life = parent == null ? new Life(now) : parent.life;
     this.depth = parent == null ? 1 : parent.depth + 1;
+    this.owners = change.owners.getOrDefault(account.id, ownersOf(parent, account));
+  }
+
+  /** Null is the template, which belongs to its key. */
+  static Set<String> ownersOf(@Nullable Revision revision, Account account) {
+    return revision == null ? Set.of(account.id.key()) : revision.owners;
   }
 
   boolean isDurable() {

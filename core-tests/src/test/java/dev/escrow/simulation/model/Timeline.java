@@ -4,11 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One session: it keeps each of its changes in memory, and a save covers its earlier updates. */
+/**
+ * One session: it runs its updates in order, keeps each of its changes in memory, and a save covers
+ * its earlier updates.
+ */
 public final class Timeline {
   private final Model model;
   private final List<Change> updates = new ArrayList<>();
   private @Nullable Revision latest;
+  private @Nullable Change lastRun;
 
   public Timeline(Model model, Wallet loaded) {
     this.model = model;
@@ -25,6 +29,14 @@ public final class Timeline {
   /** How many updates have been asked for. */
   public int updates() {
     return updates.size();
+  }
+
+  /** Checks that an update's function runs after those of the updates before it. */
+  public void runs(Change update) {
+    if (lastRun != null && lastRun.number >= update.number) {
+      model.fail(Violation.Kind.LOST_UPDATE, update + " ran after " + lastRun);
+    }
+    lastRun = update;
   }
 
   /** Checks a value that the session has handed to the game. */

@@ -10,7 +10,13 @@ public record Violation(Kind kind, String detail) {
     FORKED_HISTORY,
     /** A load or a view lacked something that was durable before it began. */
     STALE_READ,
-    /** A session went on without one of its own changes. */
+    /** A transaction committed on a value that it only read, and that had already been replaced. */
+    STALE_PARTICIPANT,
+    /** A profile's owners are not those of the last commit that named any. */
+    WRONG_OWNERS,
+    /** A profile is stored, though no session held it and no call on it committed. */
+    CREATED_BY_ABORT,
+    /** A live session refused one of its updates, ran it out of order, or went on without it. */
     LOST_UPDATE,
     /** A change took effect though its caller was told that it never would. */
     DENIED_YET_APPLIED,

@@ -9,39 +9,43 @@ import java.util.List;
  * @param stamp names the {@link Revision} that this value is; zero for the template
  * @param ballast makes the profile large enough for snapshots
  */
-public record Wallet(int stamp, long coins, List<Integer> items, String ballast) {
-  public static final Wallet TEMPLATE = new Wallet(0, 100, List.of(), "");
+public record Wallet(int stamp, long coins, long gems, List<Integer> items, String ballast) {
+  public static final Wallet TEMPLATE = new Wallet(0, 100, 0, List.of(), "");
 
   public Wallet plus(Goods goods) {
     List<Integer> more = new ArrayList<>(items);
     more.addAll(goods.items());
-    return new Wallet(stamp, coins + goods.coins(), more, ballast);
+    return new Wallet(stamp, coins + goods.coins(), gems + goods.gems(), more, ballast);
   }
 
   public Wallet minus(Goods goods) {
     List<Integer> fewer = new ArrayList<>(items);
     goods.items().forEach(item -> fewer.remove(item)); // One copy of each.
-    return new Wallet(stamp, coins - goods.coins(), fewer, ballast);
+    return new Wallet(stamp, coins - goods.coins(), gems - goods.gems(), fewer, ballast);
+  }
+
+  public Goods goods() {
+    return new Goods(coins, gems, items);
   }
 
   public boolean has(Goods goods) {
-    return coins >= goods.coins() && items.containsAll(goods.items());
+    return coins >= goods.coins() && gems >= goods.gems() && items.containsAll(goods.items());
   }
 
   public Wallet withCoins(long other) {
-    return new Wallet(stamp, other, items, ballast);
+    return new Wallet(stamp, other, gems, items, ballast);
   }
 
   public Wallet withBallast(String other) {
-    return new Wallet(stamp, coins, items, other);
+    return new Wallet(stamp, coins, gems, items, other);
   }
 
   Wallet stamped(int other) {
-    return new Wallet(other, coins, items, ballast);
+    return new Wallet(other, coins, gems, items, ballast);
   }
 
   @Override
   public String toString() {
-    return "r" + stamp + "(" + coins + " coins, " + items + ", " + ballast.length() + " chars)";
+    return "r" + stamp + "(" + goods() + ", " + ballast.length() + " chars)";
   }
 }

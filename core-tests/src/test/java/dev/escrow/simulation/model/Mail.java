@@ -1,0 +1,64 @@
+package dev.escrow.simulation.model;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rules of mail: a letter leaves its inbox once for each time that it was put there. */
+final class Mail {
+  private final Model model;
+  private final List<Post> posts = new ArrayList<>();
+
+  Mail(Model model) {
+    this.model = model;
+  }
+
+  Letter send(Change change, Account recipient, Goods goods) {
+    Post post = new Post(new Letter(posts.size(), goods), change, recipient);
+    posts.add(post);
+    change.recipients.add(recipient);
+    return post.letter;
+  }
+
+  /** Notes a letter that was found in an inbox, which proves that its sender applied. */
+  Post found(Letter letter) {
+    Post post = posts.get(letter.number());
+    if (!post.letter.equals(letter)) {
+      model.fail(Violation.Kind.INVENTED_VALUE, post + " arrived as " + letter);
+    }
+    model.apply(post.sender);
+    return post;
+  }
+
+  boolean isDelivered(Letter letter) {
+    return !posts.get(letter.number()).takers.isEmpty();
+  }
+
+  void applied(Change change) {
+    for (Post post : change.taken) {
+      post.takers.add(change);
+      if (post.takers.size() > 1 + post.restorers.size()) {
+        model.fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.takers);
+      }
+      if (post.restorers.isEmpty()
+          && post.sender.appliedAt < post.recipient.erasedFrom
+          && post.recipient.erasedAt < change.startedAt) {
+        model.fail(Violation.Kind.RESURRECTED, post + " was claimed after its erasure");
+      }
+    }
+  }
+
+  /** For when every inbox is empty. Enters the mail that erasures destroyed. */
+  void finish(Books books) {
+    for (Post post : posts) {
+      long waiting = post.waiting();
+      if (waiting < 0) {
+        model.fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.takers);
+      } else if (waiting > 0 && !post.recipient.mayBeErasedSince(post.sender.startedAt)) {
+        model.fail(Violation.Kind.MAIL_LOST, post.toString());
+      }
+      for (long copy = 0; copy < waiting; copy++) {
+        books.found(post.letter.goods());
+      }
+    }
+  }
+}
