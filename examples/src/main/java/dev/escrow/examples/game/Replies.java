@@ -50,7 +50,12 @@ public final class Replies {
       case TOO_LARGE -> "There is no room for that.";
       case PROFILE_INACTIVE, LOCK_LOST -> "Someone has left. Nothing changed.";
       case BUSY, PROFILE_LOCKED, STORAGE_FAILED -> "Nothing changed. Please try again.";
-      case BODY_FAILED, INVALID_DATA, INVALID_ID, INCOMPATIBLE_DATA, DIFFERENT_ESCROW ->
+      case BODY_FAILED,
+          INTERNAL_ERROR,
+          INVALID_DATA,
+          INVALID_ID,
+          INCOMPATIBLE_DATA,
+          DIFFERENT_ESCROW ->
           "Something went wrong. Nothing changed.";
     };
   }
