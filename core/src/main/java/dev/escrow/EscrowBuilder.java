@@ -2,6 +2,7 @@ package dev.escrow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.internal.payload.CompressionCheck;
 import dev.escrow.internal.server.Server;
 import dev.escrow.internal.server.ServerSettings;
 import dev.escrow.internal.text.Texts;
@@ -93,8 +94,13 @@ public final class EscrowBuilder {
     return this;
   }
 
-  /** Builds the server. */
+  /**
+   * Builds the server.
+   *
+   * @throws IllegalStateException with the remedy, if compression does not work in this process
+   */
   public Escrow build() {
+    CompressionCheck.run();
     return new Server(
         new ServerSettings(
             storage,

@@ -7,6 +7,7 @@ import dev.escrow.Timings;
 import dev.escrow.internal.admin.Operator;
 import dev.escrow.internal.async.Dice;
 import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.payload.CompressionCheck;
 import dev.escrow.storage.Storage;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
@@ -48,8 +49,13 @@ public final class AdminBuilder {
     return this;
   }
 
-  /** Builds the operator, and sends nothing. */
+  /**
+   * Builds the operator, and sends nothing.
+   *
+   * @throws IllegalStateException with the remedy, if compression does not work in this process
+   */
   public Admin build() {
+    CompressionCheck.run();
     return new Operator(storage, new Loop(scheduler), new Dice(random), timings, progress);
   }
 }
