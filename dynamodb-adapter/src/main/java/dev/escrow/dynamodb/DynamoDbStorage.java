@@ -3,6 +3,7 @@ package dev.escrow.dynamodb;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Metrics;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -16,10 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
@@ -33,22 +34,23 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
  * Escrow's {@link Storage} on one DynamoDB table, through a client that the caller owns and closes.
  *
  * <p>It is thread-safe, and safe with the SDK's retries on or off. Futures complete on the SDK's
- * threads, and fail with a {@link StorageException} that names the IAM action and the table.
- * Cancelling one aborts its request. A key or an item over DynamoDB's limits is never sent.
+ * threads, and fail with a {@link StorageException} that names the IAM action, the table, and any
+ * request id and throttling reason. Cancelling one aborts its request. A key or an item over
+ * DynamoDB's limits is never sent.
  */
 public final class DynamoDbStorage implements Storage {
   private static final Logger LOG = LoggerFactory.getLogger(DynamoDbStorage.class);
 
   private final DynamoDbAsyncClient client;
-  private final String tableName;
+  private final Calls calls;
   private final Table table;
   private final @Nullable Metrics metrics;
 
   private DynamoDbStorage(Builder builder) {
     client = builder.client;
     metrics = builder.metrics;
-    tableName = builder.table;
-    table = new Table(client, builder.table, builder.oneRegionWrites);
+    calls = new Calls(builder.table);
+    table = new Table(client, calls, builder.oneRegionWrites);
   }
 
   /** Returns the storage on this table, given by name or ARN. It sends nothing yet. */
@@ -80,10 +82,10 @@ public final class DynamoDbStorage implements Storage {
 
   @Override
   public CompletableFuture<Optional<Item>> read(Key key) {
-    Call<Optional<Item>> call = newCall();
+    Call<Optional<Item>> call = calls.start();
     return call.send(
         "GetItem",
-        () -> client.getItem(requestsOf(call).read(key)),
+        options -> client.getItem(requestsWith(options).read(key)),
         found -> {
           report(found.consumedCapacity(), false);
           call.complete(
@@ -93,7 +95,7 @@ public final class DynamoDbStorage implements Storage {
 
   @Override
   public CompletableFuture<List<Item>> list(String partition, String sortPrefix) {
-    return listFrom(newCall(), partition, sortPrefix, null, new ArrayList<>());
+    return listFrom(calls.start(), partition, sortPrefix, null, new ArrayList<>());
   }
 
   private Call<List<Item>> listFrom(
@@ -104,7 +106,7 @@ public final class DynamoDbStorage implements Storage {
       List<Item> found) {
     return call.send(
         "Query",
-        () -> client.query(requestsOf(call).list(partition, sortPrefix, after)),
+        options -> client.query(requestsWith(options).list(partition, sortPrefix, after)),
         page -> {
           report(page.consumedCapacity(), false);
           page.items().forEach(item -> found.add(Attributes.toItem(item)));
@@ -136,10 +138,10 @@ public final class DynamoDbStorage implements Storage {
       String action,
       Function<Requests, CompletableFuture<R>> request,
       Function<R, ConsumedCapacity> bill) {
-    Call<Boolean> call = newCall();
+    Call<Boolean> call = calls.start();
     return call.send(
         action,
-        () -> request.apply(requestsOf(call)),
+        options -> request.apply(requestsWith(options)),
         response -> {
           report(bill.apply(response), true);
           call.complete(true);
@@ -151,17 +153,18 @@ public final class DynamoDbStorage implements Storage {
   /** One UpdateItem, and a second only for a commit that was ruled out or met an erased entry. */
   @Override
   public CompletableFuture<Item> decide(Proposal proposal) {
-    Call<Item> call = newCall();
+    Call<Item> call = calls.start();
     Runnable explain = () -> explainRejection(call, proposal.key());
-    Runnable lose = () -> update(call, () -> requestsOf(call).lose(proposal), explain);
+    Runnable lose = () -> update(call, requests -> requests.lose(proposal), explain);
     return update(
-        call, () -> requestsOf(call).decide(proposal), proposal.entry() == null ? explain : lose);
+        call, requests -> requests.decide(proposal), proposal.entry() == null ? explain : lose);
   }
 
-  private Call<Item> update(Call<Item> call, Supplier<UpdateItemRequest> request, Runnable ifNot) {
+  private Call<Item> update(
+      Call<Item> call, Function<Requests, UpdateItemRequest> request, Runnable ifNot) {
     return call.send(
         "UpdateItem",
-        () -> client.updateItem(request.get()),
+        options -> client.updateItem(request.apply(requestsWith(options))),
         updated -> {
           report(updated.consumedCapacity(), true);
           call.complete(Attributes.toItem(updated.attributes()));
@@ -174,7 +177,7 @@ public final class DynamoDbStorage implements Storage {
   private void explainRejection(Call<Item> call, Key key) {
     call.send(
         "GetItem",
-        () -> client.getItem(requestsOf(call).read(key)),
+        options -> client.getItem(requestsWith(options).read(key)),
         found -> {
           report(found.consumedCapacity(), false);
           if (found.hasItem()) {
@@ -201,10 +204,10 @@ public final class DynamoDbStorage implements Storage {
 
   private CompletableFuture<Page> scanPage(
       String partitionPrefix, String sortPrefix, @Nullable String cursor, @Nullable Integer limit) {
-    Call<Page> call = newCall();
+    Call<Page> call = calls.start();
     return call.send(
         "Scan",
-        () -> client.scan(requestsOf(call).scan(partitionPrefix, sortPrefix, cursor, limit)),
+        options -> client.scan(requestsWith(options).scan(partitionPrefix, sortPrefix, cursor, limit)),
         page -> {
           report(page.consumedCapacity(), false);
           Map<String, AttributeValue> last = page.lastEvaluatedKey();
@@ -223,13 +226,9 @@ public final class DynamoDbStorage implements Storage {
     return Limits.ITEM_BYTES;
   }
 
-  private <T> Call<T> newCall() {
-    return new Call<>(tableName);
-  }
-
-  private Requests requestsOf(Call<?> call) {
+  private Requests requestsWith(AwsRequestOverrideConfiguration options) {
     ReturnConsumedCapacity capacity = metrics == null ? null : ReturnConsumedCapacity.TOTAL;
-    return new Requests(tableName, capacity, Abort.with(call));
+    return new Requests(calls.table(), capacity, options);
   }
 
   private void report(@Nullable ConsumedCapacity used, boolean write) {
@@ -238,8 +237,8 @@ public final class DynamoDbStorage implements Storage {
     }
     try {
       metrics.capacityUsed(write ? 0 : used.capacityUnits(), write ? used.capacityUnits() : 0);
-    } catch (RuntimeException e) {
-      LOG.warn("The metrics listener threw", e);
+    } catch (Throwable e) {
+      LOG.warn("The metrics listener threw", Redaction.forLog(e));
     }
   }
 
@@ -276,8 +275,13 @@ public final class DynamoDbStorage implements Storage {
       return this;
     }
 
-    /** Returns the storage. It sends nothing yet. */
+    /**
+     * Returns the storage. It sends nothing yet.
+     *
+     * @throws IllegalStateException if the AWS SDK is older than 2.25
+     */
     public DynamoDbStorage build() {
+      SdkVersion.check();
       return new DynamoDbStorage(this);
     }
   }

@@ -8,16 +8,13 @@ import static software.amazon.awssdk.enhanced.dynamodb.mapper.StaticAttributeTag
 import dev.escrow.storage.Key;
 import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
-import software.amazon.awssdk.enhanced.dynamodb.DynamoDbAsyncTable;
 import software.amazon.awssdk.enhanced.dynamodb.DynamoDbEnhancedAsyncClient;
 import software.amazon.awssdk.enhanced.dynamodb.TableSchema;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
 import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
 import software.amazon.awssdk.services.dynamodb.model.CreateTableResponse;
-import software.amazon.awssdk.services.dynamodb.model.DescribeTableRequest;
 import software.amazon.awssdk.services.dynamodb.model.DescribeTableResponse;
-import software.amazon.awssdk.services.dynamodb.model.MultiRegionConsistency;
 import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
@@ -29,73 +26,85 @@ final class Table {
   private static final int POLL_MILLIS = 500;
   private static final int MAX_POLLS = 600;
 
-  private static final TableSchema<Key> SCHEMA =
-      TableSchema.builder(Key.class)
-          .addAttribute(
-              String.class,
-              key ->
-                  key.name(Attributes.PARTITION)
-                      .getter(Key::partition)
-                      .setter((immutable, value) -> {})
-                      .tags(primaryPartitionKey()))
-          .addAttribute(
-              String.class,
-              key ->
-                  key.name(Attributes.SORT)
-                      .getter(Key::sort)
-                      .setter((immutable, value) -> {})
-                      .tags(primarySortKey()))
-          .build();
+  /** Looked up by name, because SDKs before 2.30 may lack the field. */
+  private static final String CONSISTENCY = "MultiRegionConsistency";
 
   private final DynamoDbAsyncClient client;
-  private final String name;
+  private final Calls calls;
   private final boolean oneRegionWrites;
 
-  Table(DynamoDbAsyncClient client, String name, boolean oneRegionWrites) {
+  Table(DynamoDbAsyncClient client, Calls calls, boolean oneRegionWrites) {
     this.client = client;
-    this.name = name;
+    this.calls = calls;
     this.oneRegionWrites = oneRegionWrites;
   }
 
-  /** Without provisioned throughput, the enhanced client asks for on-demand billing. */
   CompletableFuture<Void> create() {
-    Call<Void> call = new Call<>(name);
-    Runnable await = () -> awaitActive(call, MAX_POLLS);
+    Call<Void> call = calls.start();
+    Runnable await = () -> awaitActive(call, this::describe, MAX_POLLS);
     return call.send(
-        "CreateTable",
-        tableFor(call)::createTable,
-        none -> await.run(),
-        ResourceInUseException.class,
-        await);
+        "CreateTable", this::createTable, none -> await.run(), ResourceInUseException.class, await);
   }
 
   CompletableFuture<Void> verify() {
-    Call<Void> call = new Call<>(name);
-    return call.send(
-        "DescribeTable", tableFor(call)::describeTable, found -> accept(call, found.table()));
+    Call<Void> call = calls.start();
+    return call.send("DescribeTable", this::describe, found -> accept(call, found.table()));
   }
 
-  private DynamoDbAsyncTable<Key> tableFor(Call<?> call) {
-    DynamoDbAsyncClient abortable = new AbortableClient(client, Abort.with(call));
+  /** Without provisioned throughput, the enhanced client asks for on-demand billing. */
+  private CompletableFuture<Void> createTable(AwsRequestOverrideConfiguration options) {
     return DynamoDbEnhancedAsyncClient.builder()
-        .dynamoDbClient(abortable)
+        .dynamoDbClient(new ClientWithOptions(client, options))
         .build()
-        .table(name, SCHEMA);
+        .table(calls.table(), schema())
+        .createTable();
+  }
+
+  private static TableSchema<Key> schema() {
+    return TableSchema.builder(Key.class)
+        .addAttribute(
+            String.class,
+            key ->
+                key.name(Attributes.PARTITION)
+                    .getter(Key::partition)
+                    .setter((immutable, value) -> {})
+                    .tags(primaryPartitionKey()))
+        .addAttribute(
+            String.class,
+            key ->
+                key.name(Attributes.SORT)
+                    .getter(Key::sort)
+                    .setter((immutable, value) -> {})
+                    .tags(primarySortKey()))
+        .build();
+  }
+
+  private CompletableFuture<DescribeTableResponse> describe(
+      AwsRequestOverrideConfiguration options) {
+    return client.describeTable(
+        request -> request.tableName(calls.table()).overrideConfiguration(options));
+  }
+
+  private CompletableFuture<DescribeTableResponse> describeAfterPause(
+      AwsRequestOverrideConfiguration options) {
+    return new CompletableFuture<AwsRequestOverrideConfiguration>()
+        .completeOnTimeout(options, POLL_MILLIS, MILLISECONDS)
+        .thenComposeAsync(this::describe);
   }
 
   /** A table can be missing from DescribeTable for a moment after it was created. */
-  private void awaitActive(Call<Void> call, int pollsLeft) {
+  private void awaitActive(
+      Call<Void> call, Call.Request<DescribeTableResponse> poll, int pollsLeft) {
     Runnable again =
         () -> {
           if (pollsLeft == 0) {
             throw new Unfit("the table is not active after five minutes");
           }
-          CompletableFuture.delayedExecutor(POLL_MILLIS, MILLISECONDS)
-              .execute(() -> awaitActive(call, pollsLeft - 1));
+          awaitActive(call, this::describeAfterPause, pollsLeft - 1);
         };
     call.send(
         "DescribeTable",
-        tableFor(call)::describeTable,
+        poll,
         found -> {
           if (found.table().tableStatus() == TableStatus.CREATING) {
             again.run();
@@ -116,12 +125,17 @@ final class Table {
       throw new Unfit("the table is " + found.tableStatusAsString() + ", not ACTIVE");
     }
     boolean global = found.globalTableVersion() != null || !found.replicas().isEmpty();
-    boolean strong = found.multiRegionConsistency() == MultiRegionConsistency.STRONG;
+    boolean strong = found.getValueForField(CONSISTENCY, String.class).orElse("").equals("STRONG");
     if (global && !strong && !oneRegionWrites) {
+      boolean canTell =
+          found.sdkFields().stream().anyMatch(f -> f.memberName().equals(CONSISTENCY));
       throw new Unfit(
-          "this is an eventually consistent global table, where two Regions can both win a lock or"
-              + " a trade. If every writer uses the same Region, say so with"
-              + " DynamoDbStorage.builder(client, table).onlyOneRegionWrites()");
+          (canTell
+                  ? "this is an eventually consistent global table,"
+                  : "this is a global table, and it takes AWS SDK 2.30 or later to tell whether it"
+                      + " is strongly consistent. Otherwise it is one")
+              + " where two Regions can both win a lock or a trade. If every writer uses the same"
+              + " Region, say so with DynamoDbStorage.builder(client, table).onlyOneRegionWrites()");
     }
     call.complete(null);
   }
@@ -147,17 +161,12 @@ final class Table {
   }
 
   /** The enhanced client takes no options for a request, so they are added beneath it. */
-  private record AbortableClient(
+  private record ClientWithOptions(
       DynamoDbAsyncClient client, AwsRequestOverrideConfiguration options)
       implements DynamoDbAsyncClient {
     @Override
     public CompletableFuture<CreateTableResponse> createTable(CreateTableRequest request) {
       return client.createTable(request.toBuilder().overrideConfiguration(options).build());
-    }
-
-    @Override
-    public CompletableFuture<DescribeTableResponse> describeTable(DescribeTableRequest request) {
-      return client.describeTable(request.toBuilder().overrideConfiguration(options).build());
     }
 
     @Override

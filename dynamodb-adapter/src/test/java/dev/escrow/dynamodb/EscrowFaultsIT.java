@@ -26,7 +26,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import software.amazon.awssdk.retries.api.BackoffStrategy;
 
 class EscrowFaultsIT extends ProxiedTest {
   private final AtomicInteger coreRetries = new AtomicInteger();
@@ -67,6 +66,26 @@ class EscrowFaultsIT extends ProxiedTest {
     assertStored(new Player(130, List.of()), new Player(70, List.of("sword")));
   }
 
+  @Test
+  void aTradeCommitsThoughItsCredentialsExpireAtTheDecision() {
+    AtomicInteger decisions = new AtomicInteger();
+    proxy.answer(
+        request ->
+            request.action().equals("UpdateItem") && decisions.incrementAndGet() == 1
+                ? Reply.error(400, "ExpiredTokenException")
+                : request.forward());
+
+    try (Escrow escrow = Escrow.on(storage).build()) {
+      ProfileStore<Player> players = Player.storeOn(escrow);
+      Profile<Player> seller = players.load("alice").join();
+      seller.update(p -> p.with("sword")).join();
+
+      assertThat(EscrowIT.sell(escrow, seller, players.load("bob").join()))
+          .isInstanceOf(Outcome.Committed.class);
+    }
+    assertStored(new Player(130, List.of()), new Player(70, List.of("sword")));
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void throttlesAreRetriedAndNeverReadAsALostLock(boolean sdkRetries) {
@@ -77,13 +96,7 @@ class EscrowFaultsIT extends ProxiedTest {
           int count = tries.computeIfAbsent(kind, first -> new AtomicInteger()).incrementAndGet();
           return count <= 2 ? Reply.THROTTLED : request.forward();
         });
-    var builder = proxy.clientBuilder();
-    builder.overrideConfiguration(
-        c ->
-            c.retryStrategy(
-                r ->
-                    r.maxAttempts(sdkRetries ? 4 : 1)
-                        .throttlingBackoffStrategy(BackoffStrategy.retryImmediately())));
+    var builder = proxy.clientBuilder(sdkRetries ? 4 : 1);
     Timings quick = Timings.defaults().withRetries(5, Duration.ofMillis(10));
 
     try (var own = builder.build();

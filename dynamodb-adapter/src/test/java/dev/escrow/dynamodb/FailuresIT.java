@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escrow.dynamodb.Proxy.Reply;
 import dev.escrow.dynamodb.Proxy.Request;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.StorageException;
 import java.time.Duration;
@@ -18,12 +19,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProviderChain;
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
@@ -37,6 +40,8 @@ class FailuresIT extends ProxiedTest {
     "400, ThrottlingException, RETRY",
     "400, TransactionConflictException, RETRY",
     "400, ReplicatedWriteConflictException, RETRY",
+    "400, ExpiredTokenException, RETRY",
+    "400, InvalidSignatureException, REFUSED",
     "500, InternalServerError, RETRY",
     "503, ServiceUnavailable, RETRY",
     "400, AccessDeniedException, REFUSED",
@@ -45,16 +50,71 @@ class FailuresIT extends ProxiedTest {
     "400, ValidationException, REFUSED"
   })
   void anErrorIsSortedByItsCode(int status, String code, StorageException.Kind kind) {
-    try (var once =
-        proxy
-            .clientBuilder()
-            .overrideConfiguration(c -> c.retryStrategy(AwsRetryStrategy.doNotRetry()))
-            .build()) {
+    try (var once = proxy.clientBuilder(1).build()) {
       proxy.answer(request -> Reply.error(status, code));
 
       var write = DynamoDbStorage.create(once, table).write(ITEM, Condition.ABSENT);
 
-      assertFails(write, kind, "dynamodb:PutItem", table, code);
+      assertFails(write, kind, "dynamodb:PutItem", table, code, Proxy.REQUEST_ID);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ProvisionedThroughputExceededException, ThrottlingReasons",
+    "RequestLimitExceeded, ThrottlingReasons",
+    "ThrottlingException, throttlingReasons"
+  })
+  void theLogOfAThrottleHasItsReasonAndRequestId(String code, String field) {
+    String reason = "TableWriteKeyRangeThroughputExceeded";
+    String members = "\"message\":\"secret\",\"%s\":[{\"reason\":\"%s\"}]".formatted(field, reason);
+    proxy.answer(request -> Reply.error(400, code, members));
+    try (var once = proxy.clientBuilder(1).build()) {
+      var failure = assertFails(DynamoDbStorage.create(once, table).read(KEY), RETRY, code);
+
+      assertThat(Redaction.forLog(failure)).hasMessageContainingAll(reason, Proxy.REQUEST_ID);
+    }
+  }
+
+  @Test
+  void anAnswerThatIsNotJsonIsSortedByItsStatus() {
+    proxy.answer(request -> new Reply(502, "<html>secret</html>"));
+    try (var once = proxy.clientBuilder(1).build()) {
+      assertFails(DynamoDbStorage.create(once, table).read(KEY), RETRY, "HTTP 502");
+    }
+  }
+
+  @Test
+  void aSignatureThatExpiredDuringAPauseIsWorthRetrying() {
+    proxy.answer(
+        request ->
+            Reply.error(400, "InvalidSignatureException", "\"message\":\"Signature expired: x\""));
+
+    assertFails(storage.read(KEY), RETRY, "InvalidSignatureException");
+  }
+
+  @Test
+  void credentialsThatFailToRenewAreWorthRetrying() {
+    var trouble = new AtomicReference<RuntimeException>();
+    AwsCredentialsProvider renewing =
+        () -> {
+          if (trouble.get() != null) {
+            throw trouble.get();
+          }
+          return AwsBasicCredentials.create("test", "test");
+        };
+    try (var own = proxy.clientBuilder().credentialsProvider(renewing).build()) {
+      var working = DynamoDbStorage.create(own, table);
+      working.verify().join();
+
+      for (var failure :
+          List.of(
+              SdkClientException.create("not renewed"), new IllegalStateException("not renewed"))) {
+        trouble.set(failure);
+        assertFails(working.write(ITEM, Condition.ABSENT), RETRY, "not renewed");
+      }
+      trouble.set(null);
+      assertThat(working.write(ITEM, Condition.ABSENT).join()).isTrue();
     }
   }
 
@@ -144,12 +204,7 @@ class FailuresIT extends ProxiedTest {
           }
         };
     proxy.answer(request -> Reply.error(500, "InternalServerError"));
-    try (var own =
-        proxy
-            .clientBuilder()
-            .overrideConfiguration(
-                c -> c.addExecutionInterceptor(counter).retryStrategy(r -> r.maxAttempts(2)))
-            .build()) {
+    try (var own = proxy.clientBuilder(2, counter).build()) {
       assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
       assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
     }

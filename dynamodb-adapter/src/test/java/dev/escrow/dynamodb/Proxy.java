@@ -19,10 +19,15 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.core.retry.RetryPolicy;
+import software.amazon.awssdk.core.retry.backoff.BackoffStrategy;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClientBuilder;
 
 /** Stands between the real SDK and the local server, to record, hold, reject or lose requests. */
 final class Proxy implements AutoCloseable {
+  static final String REQUEST_ID = "4KBNVRGD25RG1KEO9UT4V3FQDJVV4KQNSO5AEMVJF66Q9ASUAAJG";
+
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final HttpClient UPSTREAM =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -54,6 +59,20 @@ final class Proxy implements AutoCloseable {
   DynamoDbAsyncClientBuilder clientBuilder() {
     return Server.clientBuilder()
         .endpointOverride(URI.create("http://127.0.0.1:" + server.getAddress().getPort()));
+  }
+
+  /** As above, with this many tries and no pause between them. Every SDK has this API. */
+  @SuppressWarnings("deprecation")
+  DynamoDbAsyncClientBuilder clientBuilder(int tries, ExecutionInterceptor... interceptors) {
+    RetryPolicy retries =
+        RetryPolicy.builder()
+            .numRetries(tries - 1)
+            .backoffStrategy(BackoffStrategy.none())
+            .throttlingBackoffStrategy(BackoffStrategy.none())
+            .build();
+    return clientBuilder()
+        .overrideConfiguration(
+            c -> c.retryPolicy(retries).executionInterceptors(List.of(interceptors)));
   }
 
   /** Answers by this rule from now on, and forgets the requests so far. */
@@ -94,6 +113,7 @@ final class Proxy implements AutoCloseable {
       if (!reply.equals(Reply.LOST)) {
         byte[] bytes = reply.body().getBytes(UTF_8);
         exchange.getResponseHeaders().set("Content-Type", "application/x-amz-json-1.0");
+        exchange.getResponseHeaders().set("x-amzn-RequestId", REQUEST_ID);
         exchange.sendResponseHeaders(reply.status(), bytes.length);
         exchange.getResponseBody().write(bytes);
       }
@@ -146,8 +166,12 @@ final class Proxy implements AutoCloseable {
     }
 
     static Reply error(int status, String code) {
+      return error(status, code, "\"message\":\"secret\"");
+    }
+
+    static Reply error(int status, String code, String members) {
       String type = "com.amazonaws.dynamodb.v20120810#" + code;
-      return new Reply(status, "{\"__type\":\"" + type + "\",\"message\":\"from the proxy\"}");
+      return new Reply(status, "{\"__type\":\"" + type + "\"," + members + "}");
     }
   }
 }
