@@ -10,7 +10,6 @@ import dev.escrow.storage.Version;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,13 +26,42 @@ import org.jspecify.annotations.Nullable;
  * <p>Keys are stored as bytes, so that no collation equates two of them and NUL is allowed. The
  * primary key holds the partition's hash, as the longest keys overflow a PostgreSQL index entry.
  */
-record ItemTable(Connection connection) {
+record ItemTable(Lease lease) {
   private static final String DUPLICATE_KEY = "23505";
+  private static final String NO_SUCH_TABLE = "42P01|42S0[234]";
   private static final int PAGE_ITEMS = 50;
   private static final int TIMEOUT_SECONDS = 30;
   private static final HexFormat HEX = HexFormat.of();
 
-  void create() throws SQLException {
+  /**
+   * PostgreSQL's IF NOT EXISTS still needs the right to create, and fails if another server is
+   * creating the table too. So what counts is whether the table is there, before and after.
+   */
+  void createUnlessPresent() throws SQLException {
+    if (exists()) {
+      return;
+    }
+    try {
+      create();
+    } catch (SQLException e) {
+      if (!exists()) {
+        throw e;
+      }
+    }
+  }
+
+  private boolean exists() throws SQLException {
+    try (PreparedStatement statement = prepare("SELECT 1 FROM escrow_items WHERE 1 = 0")) {
+      return statement.execute();
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).matches(NO_SUCH_TABLE)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private void create() throws SQLException {
     update(
         """
         CREATE TABLE IF NOT EXISTS escrow_items (
@@ -140,7 +168,7 @@ record ItemTable(Connection connection) {
   }
 
   private PreparedStatement prepare(String sql, Object... values) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
+    PreparedStatement statement = lease.prepare(sql);
     statement.setQueryTimeout(TIMEOUT_SECONDS);
     for (int i = 0; i < values.length; i++) {
       statement.setObject(i + 1, values[i]);

@@ -14,13 +14,15 @@ import dev.escrow.storage.StorageException;
 import dev.escrow.storage.StorageException.Kind;
 import dev.escrow.storage.Version;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,9 @@ public final class JdbcStorage implements Storage, AutoCloseable {
       new ThreadPoolExecutor(
           CONNECTIONS, CONNECTIONS, 1, MINUTES, new ArrayBlockingQueue<>(WAITING_CALLS));
 
+  /** Cancelling blocks too. Each running call is cancelled at most once, which bounds these. */
+  private final ExecutorService cancellers = Executors.newCachedThreadPool();
+
   private JdbcStorage(HikariDataSource pool) {
     this.pool = pool;
     threads.allowCoreThreadTimeOut(true);
@@ -62,13 +67,16 @@ public final class JdbcStorage implements Storage, AutoCloseable {
     if (url.startsWith("jdbc:h2:")) {
       // H2 would otherwise acknowledge a commit before it has written it to its file.
       config.setConnectionInitSql("SET WRITE_DELAY 0");
+    } else if (url.startsWith("jdbc:postgresql:")) {
+      // A silent database would otherwise hold a cancelled call's thread for ten seconds more.
+      config.addDataSourceProperty("cancelSignalTimeout", "1");
     }
     HikariDataSource pool = new HikariDataSource(config);
-    try (Connection connection = pool.getConnection()) {
-      new ItemTable(connection).create();
+    try (Lease lease = new Lease(pool)) {
+      new ItemTable(lease).createUnlessPresent();
     } catch (SQLException e) {
       pool.close();
-      throw failure("create", e);
+      throw failure("open", e);
     }
     return new JdbcStorage(pool);
   }
@@ -129,13 +137,15 @@ public final class JdbcStorage implements Storage, AutoCloseable {
   @Override
   public void close() {
     threads.shutdown();
+    cancellers.shutdown();
     pool.close();
   }
 
-  /** A call that is cancelled while it waits for a thread never starts. */
   private <T> CompletableFuture<T> run(String action, Work<T> work) {
+    CompletableFuture<T> call = new CompletableFuture<>();
     try {
-      return CompletableFuture.supplyAsync(() -> onConnection(action, work), threads);
+      // A call that is cancelled while it waits for a thread never starts.
+      return call.completeAsync(() -> onConnection(action, work, call), threads);
     } catch (RejectedExecutionException e) {
       return failedFuture(
           threads.isShutdown()
@@ -144,9 +154,19 @@ public final class JdbcStorage implements Storage, AutoCloseable {
     }
   }
 
-  private <T> T onConnection(String action, Work<T> work) {
-    try (Connection connection = pool.getConnection()) {
-      return work.on(new ItemTable(connection));
+  /** Calls that core has given up on must not keep their threads, or none is left for a beat. */
+  private <T> T onConnection(String action, Work<T> work, CompletableFuture<T> call) {
+    try (Lease lease = new Lease(pool)) {
+      if (call.isDone()) {
+        throw new CancellationException();
+      }
+      call.whenComplete(
+          (result, failure) -> {
+            if (failure != null) {
+              cancellers.execute(lease::cancel);
+            }
+          });
+      return work.on(new ItemTable(lease));
     } catch (SQLException e) {
       throw failure(action, e);
     } catch (IOException e) {
