@@ -207,7 +207,8 @@ public final class DynamoDbStorage implements Storage {
     Call<Page> call = calls.start();
     return call.send(
         "Scan",
-        options -> client.scan(requestsWith(options).scan(partitionPrefix, sortPrefix, cursor, limit)),
+        options ->
+            client.scan(requestsWith(options).scan(partitionPrefix, sortPrefix, cursor, limit)),
         page -> {
           report(page.consumedCapacity(), false);
           Map<String, AttributeValue> last = page.lastEvaluatedKey();
