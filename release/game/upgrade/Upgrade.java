@@ -65,7 +65,7 @@ public class Upgrade {
     move(traffic.playersOn(oldVictim).subList(0, 6), newVictim);
 
     handOver(old, current);
-    mailBothWays(old, current);
+    mailBothWays(old, newVictim, current);
     waitBehindASlowTrade(old, current);
     waitForTrades("new");
     Game.expect(tally.of("old takeover") + tally.of("new takeover"), 0, "takeovers before a kill");
@@ -95,10 +95,12 @@ public class Upgrade {
     Game.expect(current.ask("step mover"), "coins=100,steps=2", "her new session");
   }
 
-  private void mailBothWays(ServerProcess old, ServerProcess current) {
+  private void mailBothWays(ServerProcess old, ServerProcess previous, ServerProcess current) {
     join(old, "stayer", 0);
-    join(current, "newcomer", 0);
+    join(previous, "newcomer", 0);
     Game.expect(old.ask("mail stayer newcomer"), "Committed", "mail from old to new");
+    // An old server cannot read who holds her, and so tells nobody. Her next load looks for mail.
+    current.ask("load newcomer");
     Game.waitUntil(() -> current.ask("step newcomer").startsWith("coins=105,"));
     Game.expect(current.ask("step newcomer").split(",")[0], "coins=105", "its recipient");
     // The audit finds this parcel, which waits until its recipient is on a new server.
