@@ -10,6 +10,7 @@ import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Chunk;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
+import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -122,7 +123,10 @@ public final class Chunks {
         .track(host.sender(address.id()).send(Call.delete(key, version)))
         .exceptionally(
             failure -> {
-              LOG.debug("{}: a chunk is left for the next session to delete", address, failure);
+              LOG.debug(
+                  "{}: a chunk is left for the next session to delete",
+                  address,
+                  Redaction.forLog(failure));
               return false;
             });
   }

@@ -11,6 +11,7 @@ import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Wear;
+import dev.escrow.internal.text.Redaction;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -156,7 +157,10 @@ public final class Packer {
           if (failure == null) {
             makeCurrent(fresh.value, taken(fresh.packed));
           } else {
-            LOG.warn("{}: a snapshot failed, and will be tried again", address, failure);
+            LOG.warn(
+                "{}: a snapshot failed, and will be tried again",
+                address,
+                Redaction.forLog(failure));
           }
         });
   }
