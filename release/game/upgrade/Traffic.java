@@ -53,7 +53,7 @@ final class Traffic {
           }
         }
       }
-      Game.sleep(Duration.ofMillis(20));
+      Game.sleep(Duration.ofMillis(60));
     }
   }
 
