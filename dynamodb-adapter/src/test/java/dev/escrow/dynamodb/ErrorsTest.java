@@ -29,8 +29,6 @@ import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 /** An {@link Error}, such as a mixture of SDK versions causes, fails a call and never hangs it. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ErrorsTest {
-  private static final Error MISMATCH = new NoSuchMethodError("numAttempts");
-
   @Test
   void everyCallNamesTheSdkThatItNeeds() {
     var storage = DynamoDbStorage.create(answering(ErrorsTest::mismatch), "game");
@@ -61,7 +59,11 @@ class ErrorsTest {
 
   @Test
   void aMismatchThatTheSdkWrapsIsNotRetriedAndAFullHeapIs() {
-    var wrapping = answering(() -> failedFuture(SdkClientException.create("failed", MISMATCH)));
+    var wrapping =
+        answering(
+            () ->
+                failedFuture(
+                    SdkClientException.create("failed", new NoSuchMethodError("numAttempts"))));
     var full = answering(() -> failedFuture(new OutOfMemoryError()));
 
     assertFails(DynamoDbStorage.create(wrapping, "game").read(KEY), FATAL, "AWS SDK 2.25");
@@ -76,7 +78,7 @@ class ErrorsTest {
         new Metrics() {
           @Override
           public void capacityUsed(double readUnits, double writeUnits) {
-            throw MISMATCH;
+            throw new NoSuchMethodError("numAttempts");
           }
         };
     var client = answering(() -> completedFuture(billed));
@@ -96,7 +98,7 @@ class ErrorsTest {
   }
 
   private static CompletableFuture<?> mismatch() {
-    throw MISMATCH;
+    throw new NoSuchMethodError("numAttempts");
   }
 
   private static DynamoDbAsyncClient answering(Supplier<CompletableFuture<?>> answer) {
