@@ -16,8 +16,6 @@ public final class CompressionCheck {
       "Escrow needs com.github.luben:zstd-jni 1.5.5-1 or later, and the one on the class path is"
           + " missing or does not work. Declare a newer one in the game's build";
 
-  private static volatile boolean passed;
-
   private CompressionCheck() {}
 
   /**
@@ -26,9 +24,6 @@ public final class CompressionCheck {
    * @throws IllegalStateException with the remedy, if that fails
    */
   public static void run() {
-    if (passed) {
-      return;
-    }
     loadNativeCode();
     try {
       byte[] snapshot = "sword, shield, ".repeat(20).getBytes(UTF_8);
@@ -37,7 +32,6 @@ public final class CompressionCheck {
     } catch (RuntimeException | LinkageError e) {
       throw new IllegalStateException(NEEDED + ": " + e, e);
     }
-    passed = true;
   }
 
   private static void loadNativeCode() {
