@@ -22,6 +22,7 @@
     <module>core</module>
     <module>src-test-fixtures</module>
     <module>core-tests</module>
+    <module>interop-tests</module>
     <module>dynamodb-adapter</module>
     <module>cli</module>
     <module>examples</module>

@@ -6,7 +6,11 @@ package dev.escrow;
  *
  * <p>Escrow decodes what it encodes before it accepts a value, and refuses one that does not come
  * back the same. Records, collections and arrays are compared by their parts; another class by its
- * {@code equals} if it has one, and otherwise by its non-transient fields.
+ * {@code equals} if it has one, and otherwise by its non-transient fields. The copy must also
+ * behave the same: a sorted collection keeps its comparator, and a shared object stays one object.
+ *
+ * <p>If the bytes are a JSON object, a load is refused when decoding and encoding them would change
+ * or drop a stored value. Make such a change in a migration.
  *
  * <p>Equal values should give equal bytes, and a small change should move few of them: that is how
  * an unchanged profile is recognised, and what keeps writes cheap. So do not compress or encrypt.

@@ -3,7 +3,7 @@ package dev.escrow.internal.data;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Codec;
-import dev.escrow.internal.data.json.Losses;
+import dev.escrow.internal.data.json.CodecLosses;
 import dev.escrow.internal.data.json.Reading;
 import dev.escrow.internal.data.json.Unknowns;
 import dev.escrow.internal.data.value.Format;
@@ -14,7 +14,8 @@ import java.util.function.Function;
 
 /** A game's own codec. Arrays are copied both ways, since a codec may reuse or keep one. */
 final class CodecFormat<T> implements Format<T> {
-  private final Sameness sameness = new Sameness(type -> true, field -> false);
+  private final Sameness sameness =
+      new Sameness(type -> true, (type, field) -> Sameness.FieldUse.STORED);
   private final Codec<T> codec;
 
   CodecFormat(Codec<T> codec) {
@@ -55,16 +56,15 @@ final class CodecFormat<T> implements Format<T> {
     return sameness;
   }
 
-  /** Reads stored bytes. Those that a newer server migrated are JSON, so a loss can be seen. */
+  /** Reads stored bytes. If they are JSON, a loss can be seen. */
   Reading<T> read(byte[] stored, boolean fromNewerServer) {
     T value = decode(stored, Refusal::incompatible);
     byte[] bytes = encode(value, SchemaSettings.MAX_BYTES);
     if (Arrays.equals(bytes, stored)) {
       requireFinite(value);
       return new Reading<>(value, bytes, Unknowns.NONE);
-    } else if (fromNewerServer) {
-      Losses.requireNone(stored, bytes);
     }
+    CodecLosses.requireNone(stored, bytes, fromNewerServer);
     return new Reading<>(readBack(value, bytes), bytes, Unknowns.NONE);
   }
 }

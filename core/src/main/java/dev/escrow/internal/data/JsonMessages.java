@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.escrow.ProfileId;
 import dev.escrow.internal.data.json.JsonFormat;
+import dev.escrow.internal.data.json.Migrated;
 import dev.escrow.internal.data.value.Refusal;
 import java.util.List;
 
@@ -44,9 +45,10 @@ final class JsonMessages<M> implements MessageCodec<M> {
         recipient,
         SUBJECT,
         () -> {
-          byte[] migrated =
-              migrations.applyToMessage(json.getBytes(UTF_8), sendersMigrations.size());
-          return format.read(migrated, null, false, SchemaSettings.MAX_BYTES).value();
+          byte[] sent = json.getBytes(UTF_8);
+          byte[] migrated = migrations.applyToMessage(sent, sendersMigrations.size());
+          var source = new Migrated(sent, migrated, List.of());
+          return format.read(source, null, false, SchemaSettings.MAX_BYTES).value();
         });
   }
 }

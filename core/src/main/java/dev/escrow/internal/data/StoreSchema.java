@@ -4,13 +4,16 @@ import dev.escrow.ProfileId;
 import dev.escrow.internal.data.frozen.Freezer;
 import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.json.JsonFormat;
+import dev.escrow.internal.data.json.Migrated;
 import dev.escrow.internal.data.json.Reading;
 import dev.escrow.internal.data.json.Unknowns;
 import dev.escrow.internal.data.value.Format;
 import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.text.Texts;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Puts a store's format, migrations, validators and limit together. */
 final class StoreSchema<T> implements Schema<T> {
@@ -18,6 +21,7 @@ final class StoreSchema<T> implements Schema<T> {
   private final Format<T> format;
   private final Freezer freezer;
   private final boolean incremental;
+  private final List<Migration> chain;
   private final Migrations migrations;
   private final List<Validator<T>> validators;
   private final int maxBytes;
@@ -31,6 +35,7 @@ final class StoreSchema<T> implements Schema<T> {
             : new JsonFormat<>(Json.of(settings.mapper()), type);
     freezer = Freezer.of(type);
     incremental = settings.codec() == null && settings.mapper() == null && freezer.isPlain();
+    chain = List.copyOf(settings.migrations());
     migrations = new Migrations(settings.migrations());
     validators = List.copyOf(settings.validators());
     maxBytes = settings.maxBytes();
@@ -60,10 +65,24 @@ final class StoreSchema<T> implements Schema<T> {
     byte[] migrated = migrations.apply(stored, applied.size());
     Reading<T> reading =
         format instanceof JsonFormat<T> json
-            ? json.read(migrated, template::bytes, behind, SchemaSettings.MAX_BYTES)
+            ? json.read(
+                new Migrated(stored, migrated, reruns(stored, applied.size())),
+                template::bytes,
+                behind,
+                SchemaSettings.MAX_BYTES)
             : ((CodecFormat<T>) format).read(migrated, behind);
     return keep(
         reading, behind ? List.copyOf(applied) : migrations.entries(), SchemaSettings.MAX_BYTES);
+  }
+
+  /** A server that lacked the last compatible migrations may have added items since they ran. */
+  private List<Supplier<byte[]>> reruns(byte[] stored, int applied) {
+    List<Supplier<byte[]>> reruns = new ArrayList<>();
+    for (int i = Math.min(applied, chain.size()) - 1; i >= 0 && chain.get(i).compatible(); i--) {
+      int from = i;
+      reruns.add(() -> migrations.apply(stored, from));
+    }
+    return reruns;
   }
 
   @Override

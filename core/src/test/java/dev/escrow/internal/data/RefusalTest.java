@@ -117,7 +117,7 @@ class RefusalTest {
   void anOrderThatWouldBeLostIsRefused() {
     var reversed = new TreeSet<String>(Comparator.reverseOrder());
     reversed.addAll(List.of("a", "secret"));
-    refused(new Ranked(new TreeSet<>()), new Ranked(reversed), "names[0]");
+    refused(new Ranked(new TreeSet<>()), new Ranked(reversed), "names", "comparator");
   }
 
   record Box(List<Box> inside) {}

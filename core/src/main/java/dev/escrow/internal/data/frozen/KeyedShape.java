@@ -2,6 +2,7 @@ package dev.escrow.internal.data.frozen;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.internal.data.value.Containers;
 import dev.escrow.internal.data.value.Order;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,8 +37,8 @@ record KeyedShape(Shape keys, @Nullable Shape values, boolean sorted) implements
           ? checkByLookUp((Set<?>) value, (Set<?>) prior, pass)
           : freezeByLookUp((Map<?, ?>) value, (Map<?, ?>) prior, leaf, values, pass);
     }
-    // A sorted container reads back in its natural order.
-    Pass.require(!sorted || !pass.isVerifying() || comparatorOf(value) == null);
+    // A comparator is not stored.
+    Pass.require(!pass.isVerifying() || !Containers.hasComparator(value));
     pass.grow(prior == null ? 2 : 0);
     Pairs now = Pairs.copyOf(value);
     Pairs was = Pairs.of(prior);

@@ -2,16 +2,15 @@ package dev.escrow.internal.data.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.databind.deser.DefaultDeserializationContext;
 import dev.escrow.internal.data.value.Refusal;
 import dev.escrow.internal.data.value.Sameness;
+import dev.escrow.internal.data.value.Sameness.FieldUse;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
@@ -29,16 +28,21 @@ public final class Json {
 
   private final ObjectMapper mapper;
   private final ObjectReader trees;
+  private final Accessors accessors;
   private final Layouts layouts;
+  private final Spellings spellings;
+  private final Set<JavaType> storable = ConcurrentHashMap.newKeySet();
   private final Sameness sameness;
   private final Map<JavaType, Binding> bindings = new ConcurrentHashMap<>();
 
   private Json(ObjectMapper mapper) {
     this.mapper = mapper;
     this.trees =
-        mapper.readerFor(JsonNode.class).with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    this.layouts = new Layouts(mapper);
-    this.sameness = new Sameness(type -> !layouts.isBean(type), this::isIgnored);
+        readerOf(typeOf(JsonNode.class)).with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    this.accessors = new Accessors(mapper);
+    this.layouts = new Layouts(mapper, accessors);
+    this.spellings = new Spellings(mapper);
+    this.sameness = new Sameness(type -> !layouts.isBean(type), this::useOf);
   }
 
   /** A copy of the game's mapper, or the standard one. */
@@ -53,7 +57,7 @@ public final class Json {
 
     private Binding(JavaType type) {
       writer = mapper.writerFor(type);
-      reader = mapper.readerFor(type);
+      reader = readerOf(type);
     }
 
     /** Encodes a value in at most {@code limit} bytes. */
@@ -100,10 +104,8 @@ public final class Json {
   /** Whether a type's definition lets it be read at all. */
   public boolean canRead(JavaType type) {
     try {
-      var context = (DefaultDeserializationContext) mapper.getDeserializationContext();
-      context
-          .createDummyInstance(mapper.getDeserializationConfig())
-          .findRootValueDeserializer(type);
+      accessors.readerOf(type);
+      layouts.isTagged(type);
       return true;
     } catch (IOException | RuntimeException e) {
       return false;
@@ -115,6 +117,18 @@ public final class Json {
     return canRead(type) && layouts.of(type).properties().keySet().equals(Set.copyOf(properties));
   }
 
+  /** Refuses a type whose definition shows that some of its values could not be stored. */
+  void requireStorable(JavaType type) {
+    if (!storable.contains(type)) {
+      new TypeCheck(mapper, accessors, layouts).check(type);
+      storable.add(type);
+    }
+  }
+
+  Spellings spellings() {
+    return spellings;
+  }
+
   Layouts layouts() {
     return layouts;
   }
@@ -122,13 +136,17 @@ public final class Json {
   /** Parses JSON to a tree whose numbers have all their digits. */
   public JsonNode parse(byte[] bytes) {
     try {
-      return readValue(STANDARD.trees, bytes);
+      return (JsonNode) readValue(STANDARD.trees, bytes);
     } catch (IOException | RuntimeException e) {
       throw Refusal.corrupt(bytes.length == 0 ? "is empty" : "is not well-formed JSON").because(e);
     }
   }
 
-  private static <V> V readValue(ObjectReader reader, byte[] bytes) throws IOException {
+  private ObjectReader readerOf(JavaType type) {
+    return mapper.readerFor(type).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  }
+
+  private static Object readValue(ObjectReader reader, byte[] bytes) throws IOException {
     return JacksonVersion.READS_ALL_NAMES_FROM_BYTES
         ? reader.readValue(bytes)
         : reader.readValue(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
@@ -139,14 +157,9 @@ public final class Json {
     return bind(typeOf(JsonNode.class)).write(tree, limit);
   }
 
-  private boolean isIgnored(Field field) {
-    var config = mapper.getDeserializationConfig();
-    BeanDescription bean = config.introspect(typeOf(field.getDeclaringClass()));
-    bean.findProperties(); // Collects the ignored names too.
-    return bean.getIgnoredPropertyNames().contains(field.getName())
-        || config
-            .getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo())
-            .getIgnored()
-            .contains(field.getName());
+  private FieldUse useOf(Class<?> owner, Field field) {
+    FieldUse use = accessors.useOf(owner, field);
+    // A serializer of the game's may write any field.
+    return use == FieldUse.OVERLOOKED && !layouts.isBean(owner) ? FieldUse.STORED : use;
   }
 }

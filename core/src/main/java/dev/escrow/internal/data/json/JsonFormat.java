@@ -16,10 +16,11 @@ public final class JsonFormat<T> implements Format<T> {
   private final JavaType type;
   private final Json.Binding binding;
 
-  /** Binds a class to a mapper. */
+  /** Binds a class to a mapper, and refuses one that shows that it cannot be stored. */
   public JsonFormat(Json json, Class<T> type) {
     this.json = json;
     this.type = json.typeOf(type);
+    json.requireStorable(this.type);
     this.binding = json.bind(this.type);
   }
 
@@ -47,7 +48,8 @@ public final class JsonFormat<T> implements Format<T> {
    */
   @SuppressWarnings("unchecked") // The binding is for T.
   public Reading<T> read(
-      byte[] stored, @Nullable Supplier<byte[]> template, boolean newerIsCompatible, int limit) {
+      Migrated source, @Nullable Supplier<byte[]> template, boolean newerIsCompatible, int limit) {
+    byte[] stored = source.bytes();
     Reading<T> verbatim = readVerbatim(stored);
     if (verbatim != null) {
       requireFinite(verbatim.value());
@@ -55,12 +57,13 @@ public final class JsonFormat<T> implements Format<T> {
     }
     JsonNode tree = json.parse(stored);
     JsonNode defaults = template == null ? MissingNode.getInstance() : json.parse(template.get());
-    Unknowns unknowns = Fitting.fit(json.layouts(), type, tree, defaults, newerIsCompatible);
+    Unknowns unknowns = Fitting.fit(json, source, type, tree, defaults, newerIsCompatible);
     T value = (T) binding.read(json.print(tree, Integer.MAX_VALUE), Refusal::incompatible);
     byte[] bytes = encode(value, limit);
     T copy = readBack(value, bytes);
-    new Losses(json).requireNone(tree, json.parse(bytes), type);
-    return new Reading<>(copy, bytes, unknowns);
+    JsonNode rewritten = json.parse(bytes);
+    Losses.requireNone(json, source, tree, rewritten, type);
+    return new Reading<>(copy, bytes, unknowns.labelledAs(rewritten));
   }
 
   /** The usual case: a value that encodes to the very bytes it came from has lost nothing. */

@@ -83,8 +83,7 @@ final class Mappers {
     mapper.setConfig(
         mapper
             .getSerializationConfig()
-            .with(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
-            .without(MapperFeature.USE_GETTERS_AS_SETTERS)
+            .without(MapperFeature.REQUIRE_SETTERS_FOR_GETTERS)
             .without(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
             .withFeatures(
                 SerializationFeature.WRITE_EMPTY_JSON_ARRAYS,
@@ -110,15 +109,14 @@ final class Mappers {
     mapper.setConfig(
         mapper
             .getDeserializationConfig()
-            .without(MapperFeature.USE_GETTERS_AS_SETTERS)
             .withFeatures(
                 DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
                 DeserializationFeature.FAIL_ON_INVALID_SUBTYPE,
                 DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY,
-                DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
                 DeserializationFeature.WRAP_EXCEPTIONS)
             .withoutFeatures(
+                // A deserializer may call the mapper in mid-document, so only readers check this.
+                DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
                 DeserializationFeature.ACCEPT_FLOAT_AS_INT,
                 DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE,
                 DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_AS_NULL,
@@ -137,6 +135,7 @@ final class Mappers {
           @Override
           public void setupModule(SetupContext context) {
             super.setupModule(context);
+            context.addBeanSerializerModifier(new Accessors(mapper));
             oldestFirst(writing.serializers(), context::addSerializers);
             oldestFirst(writing.keySerializers(), context::addKeySerializers);
             oldestFirst(reading.deserializers(), context::addDeserializers);
@@ -149,6 +148,7 @@ final class Mappers {
     escrow.addDeserializer(ObjectNode.class, new Trees<>(ObjectNode.class));
     escrow.addDeserializer(ArrayNode.class, new Trees<>(ArrayNode.class));
     escrow.setSerializerModifier(new StableOrder.Modifier());
+    escrow.setDeserializerModifier(new BeanReading());
     mapper.registerModules(new Jdk8Module(), new JavaTimeModule(), escrow);
   }
 

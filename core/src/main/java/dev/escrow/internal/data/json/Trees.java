@@ -81,17 +81,23 @@ final class Trees<N extends JsonNode> extends StdDeserializer<N> {
     return array;
   }
 
+  /** A number's value as it is written. Before JDK 19, a double's own digits may be others. */
+  static BigDecimal valueOf(JsonNode number) {
+    return number.isDouble()
+        ? new BigDecimal(NumberOutput.toString(number.doubleValue(), true))
+        : number.decimalValue();
+  }
+
   /** Gives the kind of node that the mapper asks for, unless only the other keeps the text. */
   private static JsonNode readFraction(JsonParser in, DeserializationContext context)
       throws IOException {
     String text = in.getText();
     var decimal = new BigDecimal(text);
-    boolean negativeZero = decimal.signum() == 0 && text.startsWith("-");
     if (context.isEnabled(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-        && decimal.scale() != 0
-        && !negativeZero) {
+        && decimal.toString().equals(text)) {
       return DecimalNode.valueOf(decimal);
     }
+    boolean negativeZero = decimal.signum() == 0 && text.startsWith("-");
     double binary = Double.parseDouble(text);
     return negativeZero || NumberOutput.toString(binary, true).equals(text)
         ? DoubleNode.valueOf(binary)

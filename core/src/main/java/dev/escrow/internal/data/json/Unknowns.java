@@ -9,12 +9,15 @@ import java.util.Map;
 /** The properties that a newer server stored in one object, and in those that it holds. */
 public final class Unknowns {
   /** No properties. */
-  public static final Unknowns NONE = new Unknowns(Map.of(), Map.of());
+  public static final Unknowns NONE = new Unknowns(Map.of(), Map.of(), Map.of());
 
   private final Map<String, JsonNode> own;
   private final Map<String, Unknowns> nested;
+  private final Map<String, JsonNode> labels;
 
-  Unknowns(Map<String, JsonNode> own, Map<String, Unknowns> nested) {
+  /** If one of an object's labels changes, another thing may have taken its place. */
+  Unknowns(Map<String, JsonNode> own, Map<String, Unknowns> nested, Map<String, JsonNode> labels) {
+    this.labels = labels;
     this.own = new LinkedHashMap<>(own);
     this.nested = new LinkedHashMap<>(nested);
   }
@@ -22,6 +25,15 @@ public final class Unknowns {
   /** Whether there is nothing to carry. */
   public boolean isEmpty() {
     return own.isEmpty() && nested.isEmpty();
+  }
+
+  /** Takes the labels as this server spells them, which need not be as they were stored. */
+  Unknowns labelledAs(JsonNode known) {
+    Map<String, JsonNode> respelled = new LinkedHashMap<>(labels);
+    respelled.replaceAll((name, stored) -> known.path(name));
+    Map<String, Unknowns> inner = new LinkedHashMap<>(nested);
+    inner.replaceAll((name, unknowns) -> unknowns.labelledAs(known.path(name)));
+    return isEmpty() ? this : new Unknowns(own, inner, respelled);
   }
 
   /** Puts the properties back into this server's encoding of the value. */
@@ -38,6 +50,15 @@ public final class Unknowns {
     if (!(node instanceof ObjectNode object)) {
       throw Refusal.invalid("holds a newer server's properties, so this server cannot remove it");
     }
+    labels.forEach(
+        (name, label) -> {
+          if (!label.equals(object.path(name))) {
+            throw Refusal.invalid(
+                    "cannot be changed on this server: its object holds a newer server's"
+                        + " properties, which could end up on another thing")
+                .inProperty(name);
+          }
+        });
     object.setAll(own);
     nested.forEach(
         (name, inner) -> {

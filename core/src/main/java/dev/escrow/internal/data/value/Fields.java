@@ -3,9 +3,9 @@ package dev.escrow.internal.data.value;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that hold an object's lasting state. */
@@ -29,8 +29,13 @@ public final class Fields {
   /**
    * The readable fields that are neither static nor transient: by name, with unstored ones last.
    */
-  static List<Field> of(Class<?> type) {
+  public static List<Field> of(Class<?> type) {
     return STATE.get(type);
+  }
+
+  /** The fields that need not last. */
+  public static List<Field> transientOf(Class<?> type) {
+    return declaredIn(type).filter(field -> Modifier.isTransient(field.getModifiers())).toList();
   }
 
   /** Refuses a class whose module hides its fields: a value lost in one would go unnoticed. */
@@ -55,18 +60,24 @@ public final class Fields {
   }
 
   private static List<Field> find(Class<?> type) {
-    List<Field> fields = new ArrayList<>();
-    for (Class<?> owner = type; owner != null && !isJdk(owner); owner = owner.getSuperclass()) {
-      for (Field field : owner.getDeclaredFields()) {
-        boolean lasts = (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
-        if (lasts && !field.isSynthetic() && field.trySetAccessible()) {
-          fields.add(field);
-        }
-      }
-    }
-    fields.sort(
-        Comparator.comparing((Field field) -> field.isAnnotationPresent(JsonIgnore.class))
-            .thenComparing(Field::getName));
-    return List.copyOf(fields);
+    return declaredIn(type)
+        .filter(field -> !Modifier.isTransient(field.getModifiers()) && !isLazy(field))
+        .filter(Field::trySetAccessible)
+        .sorted(
+            Comparator.comparing((Field field) -> field.isAnnotationPresent(JsonIgnore.class))
+                .thenComparing(Field::getName))
+        .toList();
+  }
+
+  /** Kotlin's {@code by lazy} is a cache of what the other fields give. */
+  private static boolean isLazy(Field field) {
+    return field.getType().getName().equals("kotlin.Lazy") && field.getName().endsWith("$delegate");
+  }
+
+  private static Stream<Field> declaredIn(Class<?> type) {
+    return Stream.<Class<?>>iterate(
+            type, owner -> owner != null && !isJdk(owner), Class::getSuperclass)
+        .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+        .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic());
   }
 }
