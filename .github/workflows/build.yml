@@ -43,3 +43,26 @@ jobs:
         with:
           name: reports-${{ matrix.java }}-${{ matrix.server }}
           path: "*/target/*-reports"
+
+  release-check:
+    name: release/check ${{ matrix.part }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [package, versions, upgrade, postgres]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # The upgrade builds the first release.
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: PATH=$PATH:$(pg_config --bindir) release/check ${{ matrix.part }}

@@ -1,6 +1,7 @@
 import dev.escrow.Escrow;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
+import dev.escrow.ProfileStore;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Finding;
 import dev.escrow.dynamodb.DynamoDbStorage;
@@ -14,12 +15,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** Takes a game through each of Escrow's features, with whatever libraries are on the class path. */
+/**
+ * Takes a game through each of Escrow's features, with whatever libraries are on the class path.
+ */
 public class Scenario {
   private static final String DIARY = Player.diaryOf(900_000);
   private static final Goods ALICE = new Goods(90, List.of());
   private static final Goods BOB = Goods.grantOf("bob").plus(new Goods(5, List.of("alice/shield")));
   private static final Goods CAROL = new Goods(5, List.of("alice/sword"));
+  private static final Labels EMOJI = new Labels(Map.of("\uD83D\uDDE1", 1));
 
   public record Labels(Map<String, Integer> counts) {}
 
@@ -35,10 +39,11 @@ public class Scenario {
           Game west = Game.on(Escrow.on(storage).build())) {
         raceForLocks(east, west);
         play(east, west);
-        storeEmoji(east.escrow());
+        labelsOn(east.escrow()).shared("all").updateAndSave(none -> EMOJI).join();
       }
       expectStored(storage);
-      move(storage, copy);
+      move("players", storage, copy);
+      move("labels", storage, copy);
       expectStored(copy);
     }
   }
@@ -74,16 +79,13 @@ public class Scenario {
     handedOver.update(Player::step).join();
   }
 
-  private static void storeEmoji(Escrow escrow) {
-    var labels = escrow.store("labels", Labels.class).template(new Labels(Map.of())).build();
-    Labels emoji = new Labels(Map.of("\uD83D\uDDE1", 1));
-    labels.shared("all").updateAndSave(none -> emoji).join();
-    Game.expect(labels.view("all").join().orElseThrow().value(), emoji, "an emoji in a map's key");
+  private static ProfileStore<Labels> labelsOn(Escrow escrow) {
+    return escrow.store("labels", Labels.class).template(new Labels(Map.of())).build();
   }
 
-  private static void move(Storage from, Storage to) {
+  private static void move(String store, Storage from, Storage to) {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
-    Game.expect(Admin.on(from).build().exportStore("players", json).join(), 13L, "exported");
+    Admin.on(from).build().exportStore(store, json).join();
     Admin.on(to)
         .build()
         .importFrom(() -> new ByteArrayInputStream(json.toByteArray()), true, imported -> {})
@@ -98,6 +100,7 @@ public class Scenario {
       Game.expect(bob.goods(), BOB, "bob's goods");
       Game.expect(bob.steps(), 2, "bob's steps");
       Game.expect(bob.diary().equals(DIARY), true, "bob's diary is whole");
+      Game.expect(labelsOn(game.escrow()).load("all").join().get(), EMOJI, "an emoji as a key");
     }
     List<Finding> findings = new ArrayList<>();
     Admin.on(storage).build().check(findings::add).join();

@@ -2,7 +2,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What the servers have reported: how often each thing happened, and each transaction's outcome. */
+/**
+ * What the servers have reported: how often each thing happened, and each transaction's outcome.
+ */
 final class Tally {
   private final Map<String, Integer> counts = new TreeMap<>();
   private final Map<String, Boolean> committed = new HashMap<>();

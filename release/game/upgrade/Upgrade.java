@@ -148,8 +148,7 @@ public class Upgrade {
             "old load IncompatibleDataException")) {
       Game.expect(tally.of(event) > 0, true, "the run had any \"" + event + "\"");
     }
-    for (String event :
-        List.of("LOCK_LOST", "trade Aborted:LOCK_LOST", "mail Aborted:LOCK_LOST")) {
+    for (String event : List.of("LOCK_LOST", "trade Aborted:LOCK_LOST", "mail Aborted:LOCK_LOST")) {
       Game.expect(
           tally.of("old " + event) + tally.of("new " + event), 0, event + " on live servers");
     }
