@@ -25,6 +25,7 @@ final class Activity {
   private final Map<Subject.Holder, String> freeSettles = new LinkedHashMap<>();
   private Status status = Status.RUNNING;
   private String message = "";
+  private String remark = "";
 
   Activity(long id, String title, String server, Set<Subject> subjects) {
     this.id = id;
@@ -64,11 +65,18 @@ final class Activity {
     this.message = message;
   }
 
+  /** Adds a sentence that follows the message, whatever that comes to be. */
+  synchronized void remark(String sentence) {
+    remark = " " + sentence;
+  }
+
   synchronized Answer end(Status status, String message) {
     this.status = status;
     this.message = message;
     return new Answer(
-        status == Status.COMMITTED || status == Status.DUPLICATE || status == Status.DONE, message);
+        status == Status.COMMITTED || status == Status.DUPLICATE || status == Status.DONE,
+        title,
+        message + remark);
   }
 
   synchronized Answer end(Status status) {
@@ -88,7 +96,7 @@ final class Activity {
           (profile, note) -> rows.add(new Row("settle", profile.name(), note, 0, false, null)));
     }
     int units = rows.stream().mapToInt(Row::writeUnits).sum();
-    return new Trace(id, title, server, status, message, units, rows);
+    return new Trace(id, title, server, status, message + remark, units, rows);
   }
 
   private Row row(List<Observed> group) {

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.escrow.examples.audit.Census;
 import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.game.Offer;
-import dev.escrow.examples.market.MarketState.Stall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +51,7 @@ final class Bots implements AutoCloseable {
   private void turn() {
     try {
       if (on) {
-        move(tally.next().census()).join();
+        move(tally.next().join()).join();
       }
     } catch (RuntimeException e) {
       LOG.debug("A bot's move was refused, as when its server is down", e);
@@ -65,19 +64,20 @@ final class Bots implements AutoCloseable {
     String player = players.get(0);
     Goods held = census.of(player).player().goods();
     String request = UUID.randomUUID().toString();
+    List<Offer> open = stalls.open();
     List<Offer> wanted =
-        stalls.all().stream()
-            .filter(stall -> stall.buyer() == null)
-            .map(Stall::offer)
+        open.stream()
             .filter(offer -> !offer.seller().equals(player) && offer.price() <= held.coins())
-            .filter(offer -> census.of(offer.seller()).player().has(Goods.of(0, offer.item())))
             .toList();
+    List<String> unlisted = new ArrayList<>(held.items());
+    open.forEach(offer -> unlisted.remove(offer.item()));
     int roll = random.nextInt(10);
     if (roll < 4 && !wanted.isEmpty()) {
       return market.accept(pick(wanted).id(), player);
     }
-    if (roll < 5 && !held.items().isEmpty()) {
-      return market.offer(player, pick(held.items()), random.nextLong(5, 60), pick(PITCHES));
+    // The last stall is left for the visitor.
+    if (roll < 5 && !unlisted.isEmpty() && open.size() < Stalls.MOST - 1) {
+      return market.offer(player, pick(unlisted), random.nextLong(5, 60), pick(PITCHES));
     }
     if (roll < 6) {
       return market.deposit(request, player, someOf(held));
@@ -87,7 +87,7 @@ final class Bots implements AutoCloseable {
     }
     return roll < 9
         ? market.mail(request, player, players.get(1), someOf(held), "For you.")
-        : market.move(player);
+        : market.move(player, pick(Servers.NAMES));
   }
 
   private Goods someOf(Goods held) {

@@ -1,175 +1,168 @@
 package dev.escrow.examples.market;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.escrow.EndReason;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.examples.backend.GameServer;
-import dev.escrow.examples.game.Game;
 import dev.escrow.examples.game.Player;
 import dev.escrow.examples.game.Replies;
 import dev.escrow.examples.market.MarketState.Status;
-import dev.escrow.testing.Injection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the visitors' and the bots' trades, one at a time so that each can be watched, and springs
- * the sabotage. Thread-safe.
+ * Runs the visitors' and the bots' trades and moves, one at a time so that each can be watched. An
+ * answer is final: it is the call's own outcome or, if its server died, what the ledger holds after
+ * recovery. Thread-safe.
  */
 final class Desk implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
   private static final int MOST_WAITING = 16;
 
-  /**
-   * A trade to run.
-   *
-   * @param players the first one's server runs it, and the others join that server
-   * @param others whatever else it touches
-   * @param trade is given the players' sessions
-   * @param onApplied runs once the trade is known to have committed
-   */
-  record Order(
-      String title,
-      String id,
-      List<String> players,
-      List<Subject> others,
-      BiFunction<Game, List<Profile<Player>>, CompletableFuture<Outcome>> trade,
-      Runnable onApplied) {}
-
   private final Servers servers;
   private final Feed feed;
-  private final AtomicReference<Sabotage> sabotage = new AtomicReference<>(Sabotage.NONE);
+  private final Ledger ledger;
+  private final Saboteur saboteur;
   private final ExecutorService clerk =
       new ThreadPoolExecutor(1, 1, 0, SECONDS, new ArrayBlockingQueue<>(MOST_WAITING));
 
-  Desk(Servers servers, Feed feed) {
+  /** Ids of cut-off trades. None runs again before it is looked up, lest the retry pass for it. */
+  private final Set<String> inDoubt = ConcurrentHashMap.newKeySet();
+
+  Desk(Servers servers, Feed feed, Ledger ledger, Saboteur saboteur) {
     this.servers = servers;
     this.feed = feed;
-  }
-
-  Sabotage sabotage() {
-    return requireNonNull(sabotage.get());
-  }
-
-  void arm(Sabotage next) {
-    sabotage.set(next);
+    this.ledger = ledger;
+    this.saboteur = saboteur;
   }
 
   CompletableFuture<Answer> trade(Order order) {
-    return submit(() -> run(order));
-  }
-
-  CompletableFuture<Answer> move(String player) {
     return submit(
         () -> {
-          GameServer target = up(servers.otherThan(up(servers.homeOf(player)).server())).server();
-          Activity activity =
-              feed.open(
-                  player + " moves to " + target.name(), target, List.of(Subject.player(player)));
-          return guarded(
-              activity,
-              () ->
-                  servers.bring(player, target).isPresent()
-                      ? activity.end(Status.DONE, "The old server saved " + player + " and let go.")
-                      : activity.end(Status.ABORTED, target.name() + " died."));
+          order.players().forEach(player -> up(servers.homeOf(player)));
+          if (inDoubt.contains(order.id())) {
+            throw new Refusal("That trade is being recovered. Try again in a moment.");
+          }
+          Servers.Life host = up(servers.homeOf(order.players().get(0)));
+          Activity activity = feed.open(order.title(), host.server(), order.subjects());
+          return guarded(activity, () -> run(order, host, activity));
         });
   }
 
-  private CompletableFuture<Answer> submit(Supplier<Answer> work) {
+  CompletableFuture<Answer> move(String player, String server) {
+    return submit(
+        () -> {
+          GameServer from = up(servers.homeOf(player)).server();
+          GameServer to = up(servers.named(server)).server();
+          if (from.equals(to)) {
+            return completedFuture(new Answer(true, player + " is already on " + server + "."));
+          }
+          Activity activity =
+              feed.open(player + " moves to " + server, to, List.of(Subject.player(player)));
+          return guarded(activity, () -> completedFuture(handOff(player, from, to, activity)));
+        });
+  }
+
+  private CompletableFuture<Answer> submit(Supplier<CompletableFuture<Answer>> work) {
     try {
-      return CompletableFuture.supplyAsync(work, clerk);
+      return CompletableFuture.supplyAsync(work, clerk).thenCompose(answer -> answer);
     } catch (RejectedExecutionException e) {
       throw new Refusal("Too many trades are waiting.");
     }
   }
 
-  private Answer run(Order order) {
-    order.players.forEach(player -> up(servers.homeOf(player)));
-    Servers.Life host = up(servers.homeOf(order.players.get(0)));
-    List<Subject> touched = new ArrayList<>(order.others);
-    order.players.forEach(player -> touched.add(Subject.player(player)));
-    touched.add(Subject.transaction(order.id));
-    Activity activity = feed.open(order.title, host.server(), touched);
-    return guarded(
-        activity,
-        () ->
-            attempt(order, host.server(), activity)
-                .map(outcome -> conclude(order, activity, outcome))
-                .orElseGet(() -> cutOff(order, host, activity)));
+  private CompletableFuture<Answer> run(Order order, Servers.Life host, Activity activity) {
+    boolean committedBefore = ledger.playersIn(order.id()).isPresent();
+    Optional<Outcome> outcome = attempt(order, host.server(), activity);
+    if (outcome.isPresent()) {
+      return completedFuture(conclude(outcome.get(), activity));
+    }
+    String dead = host.server().name();
+    activity.end(Status.CUT_OFF, dead + " died. Recovery will tell whether the trade stands.");
+    inDoubt.add(order.id());
+    // Once the players are recovered, an attempt that has not won never will.
+    return host.takenOver()
+        .thenApply(recovered -> lookUp(order, dead, committedBefore, activity))
+        .whenComplete((answer, failure) -> inDoubt.remove(order.id()));
   }
 
+  /** Empty if the server dies first. */
   private Optional<Outcome> attempt(Order order, GameServer server, Activity activity) {
     List<Profile<Player>> sessions =
-        order.players.stream().flatMap(player -> servers.bring(player, server).stream()).toList();
-    if (sessions.size() < order.players.size()) {
+        order.players().stream().flatMap(player -> servers.bring(player, server).stream()).toList();
+    if (sessions.size() < order.players().size()) {
       return Optional.empty();
     }
-    Sabotage chosen = sabotage();
-    Sabotage armed = !chosen.kills() || servers.takeKillPermit() ? chosen : Sabotage.NONE;
-    Injection trap = armed.arm(server, order.id);
-    try {
-      return server.unlessKilled(
-          Replies.tell(order.trade.apply(server.game(), sessions), activity::say));
-    } finally {
-      // A trade that declines writes nothing, so the sabotage waits for the next.
-      trap.lift();
-      if (trap.hits() > 0) {
-        sabotage.compareAndSet(armed, Sabotage.NONE);
-      } else if (armed.kills()) {
-        servers.returnKillPermit();
-      }
-    }
+    return saboteur.during(
+        server,
+        order.id(),
+        activity::remark,
+        () ->
+            server.unlessKilled(
+                Replies.tell(order.trade().apply(server.game(), sessions), activity::say)));
   }
 
-  private static Answer conclude(Order order, Activity activity, Outcome outcome) {
-    if (!outcome.applied()) {
-      return activity.end(Status.ABORTED);
+  private static Answer conclude(Outcome outcome, Activity activity) {
+    if (outcome instanceof Outcome.Committed) {
+      return activity.end(Status.COMMITTED, "The trade went through.");
     }
-    order.onApplied.run();
-    return activity.end(outcome instanceof Outcome.Committed ? Status.COMMITTED : Status.DUPLICATE);
+    return activity.end(outcome.applied() ? Status.DUPLICATE : Status.ABORTED);
   }
 
-  /** Once the players are recovered, an attempt that has not won never will. */
-  private static Answer cutOff(Order order, Servers.Life host, Activity activity) {
-    Answer answer =
-        activity.end(Status.CUT_OFF, host.server().name() + " died before it could answer.");
-    host.takenOver()
-        .thenCompose(heir -> heir.game().escrow().outcome(order.id))
-        .thenAccept(
-            found -> {
-              if (found.filter(Outcome::applied).isPresent()) {
-                order.onApplied.run();
-                activity.end(
-                    Status.COMMITTED,
-                    "The server died, but the decision was stored: the trade stands.");
-              } else {
-                activity.end(
-                    Status.ROLLED_BACK, "The server died before the decision: nothing changed.");
-              }
+  private Answer lookUp(Order order, String dead, boolean committedBefore, Activity activity) {
+    Optional<Set<String>> players = ledger.playersIn(order.id());
+    if (players.isEmpty()) {
+      return activity.end(
+          Status.ROLLED_BACK, dead + " died before a decision was stored, so nothing changed.");
+    }
+    if (!players.get().equals(Set.copyOf(order.players()))) {
+      return activity.end(Status.ABORTED, dead + " died. Someone else got there first.");
+    }
+    return committedBefore
+        ? activity.end(Status.DUPLICATE, dead + " died, but this trade was already done.")
+        : activity.end(
+            Status.COMMITTED, dead + " died, but the decision was stored, so the trade stands.");
+  }
+
+  private Answer handOff(String player, GameServer from, GameServer to, Activity activity) {
+    Optional<Profile<Player>> old =
+        from.lobby().online().stream().filter(session -> session.key().equals(player)).findAny();
+    if (servers.bring(player, to).isEmpty()) {
+      return activity.end(Status.ABORTED, to.name() + " died before " + player + " arrived.");
+    }
+    if (old.isEmpty()) {
+      return activity.end(Status.DONE, to.name() + " loaded " + player + ".");
+    }
+    return activity.end(
+        Status.DONE,
+        from.unlessKilled(old.get().ended()).equals(Optional.of(EndReason.HANDED_OFF))
+            ? "%s saved %s and let go.".formatted(from.name(), player)
+            : "%s stopped answering, and %s took %s over."
+                .formatted(from.name(), to.name(), player));
+  }
+
+  private static CompletableFuture<Answer> guarded(
+      Activity activity, Supplier<CompletableFuture<Answer>> work) {
+    return completedFuture(work)
+        .thenCompose(Supplier::get)
+        .exceptionally(
+            failure -> {
+              LOG.error("An action failed", failure);
+              return activity.end(Status.CUT_OFF, "The result is unknown. The console says why.");
             });
-    return answer;
-  }
-
-  private static Answer guarded(Activity activity, Supplier<Answer> work) {
-    try {
-      return work.get();
-    } catch (RuntimeException e) {
-      LOG.error("An action failed", e);
-      return activity.end(Status.CUT_OFF, "The server could not finish. The console says why.");
-    }
   }
 
   private static Servers.Life up(Servers.Life life) {

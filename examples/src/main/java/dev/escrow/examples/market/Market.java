@@ -36,21 +36,25 @@ public final class Market implements AutoCloseable {
   private static final Pattern REQUEST_ID = Pattern.compile("[A-Za-z0-9-]{1,64}");
 
   private final Feed feed = new Feed();
-  private final Stalls stalls = new Stalls();
+  private final Stalls stalls;
   private final Servers servers;
+  private final Saboteur saboteur;
   private final Desk desk;
   private final Tally tally;
   private final Bots bots;
 
   /** Opens a market in an empty storage. */
   public Market(Storage storage) {
+    Ledger ledger = new Ledger(storage);
+    stalls = new Stalls(ledger);
     servers = new Servers(storage, WORLD, feed);
-    desk = new Desk(servers, feed);
-    tally = new Tally(new Auditor(storage, WORLD));
+    saboteur = new Saboteur(servers);
+    desk = new Desk(servers, feed, ledger, saboteur);
+    tally = new Tally(new Auditor(storage, WORLD), stalls::review);
     bots = new Bots(this, tally, stalls);
-    offer("bob", "oak shield", 30, "One dent. It has a story.");
-    offer("carol", "ruby ring", 45, "Glows near dragons.");
-    offer("dave", "yew bow", 60, "Arrows not included.");
+    offer("bob", "oak shield", 30, "One dent. It has a story.").join();
+    offer("carol", "ruby ring", 45, "Glows near dragons.").join();
+    offer("dave", "yew bow", 60, "Arrows not included.").join();
   }
 
   private static World cast() {
@@ -64,28 +68,29 @@ public final class Market implements AutoCloseable {
     return new World(starters);
   }
 
-  /** Puts an item on offer. It stays with the seller until it is sold. */
+  /** Puts an item on offer. It stays with the seller, and the offer goes if the item does. */
   public CompletableFuture<Answer> offer(String seller, String item, long price, String note) {
     Offer offer = new Offer("offer/" + UUID.randomUUID(), player(seller), item, price, note);
-    if (!tally.latest().census().of(seller).player().has(Goods.of(0, item))) {
-      throw new Refusal(seller + " does not have that.");
-    }
-    stalls.add(offer);
-    return done("The " + item + " is on offer.");
+    return tally
+        .next()
+        .thenApply(
+            census -> {
+              stalls.add(offer, census);
+              return new Answer(true, "The " + item + " is on offer.");
+            });
   }
 
   /** Buys an offer. A buyer on the other server joins the seller's first. */
   public CompletableFuture<Answer> accept(String offerId, String buyer) {
     Offer offer = stalls.get(offerId);
     return desk.trade(
-        new Desk.Order(
+        new Order(
             "%s buys %s's %s for %s"
                 .formatted(player(buyer), offer.seller(), offer.item(), offer.price()),
             offer.id(),
             List.of(offer.seller(), buyer),
             List.of(),
-            (game, sessions) -> Sales.accept(game, offer, sessions.get(0), sessions.get(1)),
-            () -> stalls.sold(offer, buyer)));
+            (game, sessions) -> Sales.accept(game, offer, sessions.get(0), sessions.get(1))));
   }
 
   /** Puts goods in the guild bank. */
@@ -121,16 +126,17 @@ public final class Market implements AutoCloseable {
             Post.send(game, request, session, recipient, parcel.contents(), parcel.note()));
   }
 
-  /** Moves a player to the other server. */
-  public CompletableFuture<Answer> move(String player) {
-    return desk.move(player(player));
+  /** Moves a player to this server. */
+  public CompletableFuture<Answer> move(String player, String server) {
+    servers.named(server);
+    return desk.move(player(player), server);
   }
 
   /** Kills a server now, unless one is already down. */
   public CompletableFuture<Answer> kill(String server) {
     servers.named(server);
     if (!servers.takeKillPermit()) {
-      throw new Refusal("One server at a time: wait until both are up.");
+      throw new Refusal("One kill at a time. Try again in a moment.");
     }
     servers.named(server).server().process().kill();
     return done(server + " is dead.");
@@ -138,7 +144,7 @@ public final class Market implements AutoCloseable {
 
   /** Chooses what goes wrong in the next trade that writes. */
   public CompletableFuture<Answer> sabotage(Sabotage next) {
-    desk.arm(next);
+    saboteur.arm(next);
     return done(next == Sabotage.NONE ? "Nothing will go wrong." : "Armed. Now make a trade.");
   }
 
@@ -183,7 +189,7 @@ public final class Market implements AutoCloseable {
         census.guild(),
         stalls.all(),
         feed.traces(),
-        desk.sabotage(),
+        saboteur.armed(),
         bots.areOn(),
         servers.isSlow());
   }
@@ -195,13 +201,12 @@ public final class Market implements AutoCloseable {
       List<Subject> others,
       BiFunction<Game, Profile<Player>, CompletableFuture<Outcome>> trade) {
     return desk.trade(
-        new Desk.Order(
+        new Order(
             player(player) + " " + deed,
             id,
             List.of(player),
             others,
-            (game, sessions) -> trade.apply(game, sessions.get(0)),
-            () -> {}));
+            (game, sessions) -> trade.apply(game, sessions.get(0))));
   }
 
   private static String player(String name) {

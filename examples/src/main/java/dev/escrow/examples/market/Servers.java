@@ -16,23 +16,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The two game servers, and which one each player is connected to. When one dies, its players join
  * the other, and it is then restarted. At most one is down at a time. Thread-safe.
  */
 final class Servers implements AutoCloseable {
-  private static final List<String> NAMES = List.of("east", "west");
+  static final List<String> NAMES = List.of("east", "west");
+
   private static final Duration SLOW_ROUND_TRIP = Duration.ofMillis(400);
   private static final Duration RESTART_AFTER = Duration.ofSeconds(2);
 
   /**
    * One life of a server.
    *
-   * @param takenOver completes, once it has died, with the server that has recovered its players
+   * @param takenOver completes, once it has died, when the other server has recovered its players
    */
-  record Life(GameServer server, CompletableFuture<GameServer> takenOver) {
+  record Life(GameServer server, CompletableFuture<Void> takenOver) {
     Health health() {
       if (!server.process().isKilled()) {
         return Health.UP;
@@ -45,8 +45,8 @@ final class Servers implements AutoCloseable {
   private final Feed feed;
   private final Map<String, Life> lives = new ConcurrentHashMap<>();
   private final Map<String, String> homes = new ConcurrentHashMap<>();
-  private final AtomicBoolean killPermit = new AtomicBoolean(true);
   private volatile boolean slow;
+  private boolean killPermit = true;
   private boolean closed;
 
   /** Starts both servers, gives out the starter goods, and loads half of the players on each. */
@@ -74,7 +74,7 @@ final class Servers implements AutoCloseable {
     return named(requireNonNull(homes.get(player)));
   }
 
-  Life otherThan(GameServer server) {
+  private Life otherThan(GameServer server) {
     return named(NAMES.get(1 - NAMES.indexOf(server.name())));
   }
 
@@ -84,17 +84,25 @@ final class Servers implements AutoCloseable {
 
   /** Connects the player to this server, and blocks for the session. Empty if the server dies. */
   Optional<Profile<Player>> bring(String player, GameServer server) {
-    homes.put(player, server.name());
+    // A takeover lists a dead server's players once, so nobody may join them afterwards.
+    synchronized (this) {
+      if (server.process().isKilled()) {
+        return Optional.empty();
+      }
+      homes.put(player, server.name());
+    }
     return server.unlessKilled(server.lobby().join(player));
   }
 
   /** Takes the right to kill a server, which comes back when that server has restarted. */
-  boolean takeKillPermit() {
-    return killPermit.getAndSet(false);
+  synchronized boolean takeKillPermit() {
+    boolean free = killPermit;
+    killPermit = false;
+    return free;
   }
 
-  void returnKillPermit() {
-    killPermit.set(true);
+  synchronized void returnKillPermit() {
+    killPermit = true;
   }
 
   boolean isSlow() {
@@ -121,22 +129,30 @@ final class Servers implements AutoCloseable {
     GameServer heir = otherThan(dead.server).server;
     try {
       takeOver(dead.server, heir);
-      dead.takenOver.complete(heir);
+      dead.takenOver.complete(null);
     } catch (RuntimeException e) {
       dead.takenOver.completeExceptionally(e);
     }
     Pause.of(RESTART_AFTER);
-    start(dead.server.name());
+    restart(dead.server.name());
+  }
+
+  /** One step, so that whoever sees both servers up may kill one. */
+  private synchronized void restart(String name) {
+    start(name);
     returnKillPermit();
+  }
+
+  private synchronized List<String> playersOn(GameServer server) {
+    return homes.keySet().stream()
+        .filter(player -> server.name().equals(homes.get(player)))
+        .sorted()
+        .toList();
   }
 
   /** Recovery needs no code here: loading a profile finishes whatever the dead server left. */
   private void takeOver(GameServer dead, GameServer heir) {
-    List<String> stranded =
-        homes.keySet().stream()
-            .filter(player -> dead.name().equals(homes.get(player)))
-            .sorted()
-            .toList();
+    List<String> stranded = playersOn(dead);
     if (stranded.isEmpty()) {
       return;
     }

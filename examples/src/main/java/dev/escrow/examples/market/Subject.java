@@ -6,6 +6,9 @@ import dev.escrow.testing.Call;
 
 /** What a storage call is about. Immutable. */
 sealed interface Subject {
+  /** The name of the players' store. */
+  String PLAYERS = "players";
+
   /** A profile, or its inbox. */
   record Holder(ProfileId profile, boolean inbox) implements Subject {
     String name() {
@@ -23,11 +26,11 @@ sealed interface Subject {
   }
 
   static Subject player(String name) {
-    return new Holder(new ProfileId("players", name), false);
+    return new Holder(new ProfileId(PLAYERS, name), false);
   }
 
   static Subject inbox(String name) {
-    return new Holder(new ProfileId("players", name), true);
+    return new Holder(new ProfileId(PLAYERS, name), true);
   }
 
   static Subject guild() {

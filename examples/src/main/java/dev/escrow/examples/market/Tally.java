@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /** Keeps a recent census for as long as someone is looking. Thread-safe. */
 final class Tally implements AutoCloseable {
@@ -21,11 +22,14 @@ final class Tally implements AutoCloseable {
   }
 
   private final Auditor auditor;
+  private final Consumer<Census> listener;
   private final ExecutorService reader = Executors.newSingleThreadExecutor();
   private volatile Reading latest;
   private CompletableFuture<Void> refresh = completedFuture(null);
 
-  Tally(Auditor auditor) {
+  /** {@code listener} hears of each later census before anyone else, on the reader's thread. */
+  Tally(Auditor auditor, Consumer<Census> listener) {
+    this.listener = listener;
     this.auditor = auditor;
     this.latest = new Reading(auditor.census(), 1, System.nanoTime());
   }
@@ -38,20 +42,25 @@ final class Tally implements AutoCloseable {
     return latest;
   }
 
-  /** Blocks for the reading that is under way, or for a new one. */
-  Reading next() {
-    refresh().join();
-    return latest;
+  /** A census that begins after this call, and so shows every trade that has been answered. */
+  synchronized CompletableFuture<Census> next() {
+    return refresh
+        .exceptionally(failure -> null)
+        .thenCompose(earlier -> refresh())
+        .thenApply(done -> latest.census());
   }
 
   private synchronized CompletableFuture<Void> refresh() {
     if (refresh.isDone()) {
-      refresh =
-          CompletableFuture.runAsync(
-              () -> latest = new Reading(auditor.census(), latest.number + 1, System.nanoTime()),
-              reader);
+      refresh = CompletableFuture.runAsync(this::read, reader);
     }
     return refresh;
+  }
+
+  private void read() {
+    Reading reading = new Reading(auditor.census(), latest.number + 1, System.nanoTime());
+    listener.accept(reading.census());
+    latest = reading;
   }
 
   @Override

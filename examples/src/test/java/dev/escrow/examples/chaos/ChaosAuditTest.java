@@ -2,13 +2,18 @@ package dev.escrow.examples.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escrow.Profile;
 import dev.escrow.examples.audit.World;
 import dev.escrow.examples.backend.GameServer;
 import dev.escrow.examples.chaos.Report.Kind;
 import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.game.GuildBank;
+import dev.escrow.examples.game.Player;
+import dev.escrow.examples.game.Post;
 import dev.escrow.storage.InMemoryStorage;
 import dev.escrow.storage.Storage;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Step;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -19,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 class ChaosAuditTest {
   private final Storage table = new InMemoryStorage();
-  private final World world = new World(Map.of("alice", Goods.of(50)));
+  private final World world = new World(Map.of("alice", Goods.of(50), "bob", Goods.of(1)));
   private final String id = GuildBank.idOf("alice", "1");
   private final Books books = new Books();
 
@@ -38,6 +43,22 @@ class ChaosAuditTest {
     said(id, 10);
 
     assertThat(audit(true)).contains("Cut off by a kill: 1, of which 1 had committed");
+  }
+
+  @Test
+  void passesMailThatWaitsBesideADraftThatWasNeverDecided() {
+    said(id, 10, Kind.COMMITTED);
+    Report.Transfer parcel = new Report.Transfer("alice", "bob", Goods.of(5));
+    books.record(new Report(Kind.BEGUN, Post.idOf("alice", "1"), List.of(parcel)));
+    books.record(new Report(Kind.BEGUN, Post.idOf("alice", "2"), List.of(parcel)));
+    try (GameServer server = GameServer.start("east", table)) {
+      Profile<Player> alice = server.lobby().join("alice").join();
+      Post.send(server.game(), "1", alice, "bob", parcel.goods(), "").join();
+      server.process().storage().next(Step.DECIDE).inject(Fault.CRASH_BEFORE);
+      server.unlessKilled(Post.send(server.game(), "2", alice, "bob", parcel.goods(), ""));
+    }
+
+    assertThat(audit(true)).contains("Cut off by a kill: 2, of which 1 had committed");
   }
 
   @Test

@@ -52,7 +52,7 @@ public final class MarketSite implements AutoCloseable {
 
   record Mail(String request, String player, String to, Goods goods, String note) {}
 
-  record Move(String player) {}
+  record Move(String player, String to) {}
 
   record Kill(String server) {}
 
@@ -107,7 +107,7 @@ public final class MarketSite implements AutoCloseable {
         "mail",
         Mail.class,
         it -> market.mail(it.request, it.player, it.to, it.goods, it.note));
-    action(routes, "move", Move.class, it -> market.move(it.player));
+    action(routes, "move", Move.class, it -> market.move(it.player, it.to));
     action(routes, "kill", Kill.class, it -> market.kill(it.server));
     action(routes, "sabotage", Arm.class, it -> market.sabotage(it.sabotage));
     action(routes, "bots", Switch.class, it -> market.bots(it.on));

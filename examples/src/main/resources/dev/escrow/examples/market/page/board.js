@@ -1,18 +1,15 @@
-// Draws the totals, the players, the offers and the servers, and fills the forms' choices.
+// Draws the totals, the players and the servers, and fills the forms' choices.
 import { byId, fill, fromTemplate, setText, sync } from './dom.js'
+import { count, drawCoins, drawItems, inWords } from './goods.js'
 
 const STALE_MILLIS = 5000
 const HEALTH = { DEAD: 'dead, locks held', RESTARTING: 'restarting' }
-
-const count = (number, noun) => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`
-const inWords = ({ coins, items }) => [...(coins ? [count(coins, 'coin')] : []), ...items].join(', ')
 
 export function drawBoard(state, actor) {
   drawTotals(state.totals)
   drawPlayers(state, actor)
   drawCoins(byId('guild-coins'), state.guild.coins)
   drawItems(byId('guild-items'), state.guild.items)
-  drawOffers(state.offers, actor)
   drawServers(state)
   drawChoices(state, actor)
 }
@@ -54,38 +51,6 @@ function drawPlayers({ players, servers }, actor) {
   })
 }
 
-function drawCoins(element, coins) {
-  const shown = element.textContent !== ''
-  element.setAttribute('role', 'img')
-  element.setAttribute('aria-label', count(coins, 'coin'))
-  const changed = setText(element, coins.toLocaleString('en'))
-  if (shown && changed) element.animate({ color: ['#fff', '#fff'], textShadow: ['0 0 12px #f5c451', 'none'] }, 900)
-}
-
-function drawItems(parent, items) {
-  sync(parent, items, (item) => item, () => fromTemplate('item'), (chip, item) => {
-    if (setText(chip.lastElementChild, item)) {
-      chip.dataset.kind = item.split(' ').at(-1)
-      chip.querySelector('use').setAttribute('href', `items.svg#${chip.dataset.kind}`)
-    }
-  })
-}
-
-function drawOffers(stalls, actor) {
-  sync(byId('offers'), stalls, (stall) => stall.offer.id, () => fromTemplate('offer'), (row, { offer, buyer }) => {
-    const verb = buyer ? 'Buy again' : 'Buy'
-    row.classList.toggle('sold', buyer !== null)
-    fill(row, {
-      '.seller': buyer ? `${offer.seller} sold it to ${buyer}` : `from ${offer.seller}`,
-      '.note': offer.note,
-      button: verb,
-    })
-    row.querySelector('button').setAttribute('aria-label', `${verb}: ${offer.item}, as ${actor}`)
-    drawItems(row.querySelector('.items'), [offer.item])
-    drawCoins(row.querySelector('.coins'), offer.price)
-  })
-}
-
 function drawServers({ servers, players }) {
   sync(byId('servers'), servers, (server) => server.name, () => fromTemplate('server'), (box, { name, health }) => {
     const here = players.filter((player) => player.server === name).length
@@ -106,6 +71,7 @@ function drawChoices({ players, servers, guild }, actor) {
     (item) => (guild.items.includes(item) ? `${item} (in bank)` : item || 'no item'))
   choose('#mail [name=item]', ['', ...me.goods.items])
   choose('#mail [name=to]', players.map((player) => player.name).filter((name) => name !== actor))
-  setText(document.querySelector('.actor'), actor)
-  setText(byId('move'), `Move to ${servers.find((server) => server.name !== me.server).name}`)
+  for (const name of document.querySelectorAll('.actor')) setText(name, actor)
+  byId('move').value = servers.find((server) => server.name !== me.server).name
+  setText(byId('move'), `Move to ${byId('move').value}`)
 }

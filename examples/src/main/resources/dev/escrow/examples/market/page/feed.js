@@ -23,7 +23,7 @@ function drawTrace(element, trace) {
     h3: trace.title,
     '.server': trace.server,
     'header .units': `${trace.writeUnits} WU`,
-    '.message': trace.message === 'Done.' ? '' : trace.message,
+    '.message': trace.message,
   })
   const length = Math.max(1, ...trace.calls.map((call) => call.span?.end ?? 0))
   const draw = (row, call) => drawCall(row, call, length)

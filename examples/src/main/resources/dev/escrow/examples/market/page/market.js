@@ -1,14 +1,14 @@
 // Polls the market's state, and sends the visitor's actions.
+import { repeatable, send } from './actions.js'
 import { drawBoard, drawVerdict } from './board.js'
-import { byId, setText } from './dom.js'
+import { byId } from './dom.js'
 import { drawFeed } from './feed.js'
+import { drawOffers } from './offers.js'
 
 const POLL_MILLIS = 200
-const TOAST_MILLIS = 4000
 
-let actor = 'alice'
+let actor = sessionStorage.getItem('actor')
 let state
-let toastTimer
 // Raised around each change of a setting, so that a poll that overlaps one does not undo it.
 let settingsVersion = 0
 let settingsInFlight = 0
@@ -19,14 +19,20 @@ async function poll() {
     const fresh = await fetch('api/state').then((reply) => (reply.ok ? reply.json() : null)).catch(() => null)
     if (fresh) {
       state = fresh
-      drawBoard(state, actor)
-      drawFeed(state.feed)
+      draw()
       if (version === settingsVersion && settingsInFlight === 0) drawSettings()
     } else {
       drawVerdict('stale', 'The market is not answering', 'trying again')
     }
   }
   setTimeout(poll, POLL_MILLIS)
+}
+
+function draw() {
+  if (!state.players.some((player) => player.name === actor)) actor = state.players[0].name
+  drawBoard(state, actor)
+  drawOffers(state.offers, actor)
+  drawFeed(state.feed)
 }
 
 function drawSettings() {
@@ -36,18 +42,6 @@ function drawSettings() {
   byId('sabotage').classList.toggle('armed', state.sabotage !== 'NONE')
 }
 
-async function send(action, body) {
-  const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) }
-  const answer = await fetch(`api/${action}`, request)
-    .then((reply) => reply.json())
-    .catch(() => ({ ok: false, message: 'The market did not answer.' }))
-  const toast = byId('toast')
-  toast.classList.toggle('bad', !answer.ok)
-  setText(toast, answer.message)
-  clearTimeout(toastTimer)
-  toastTimer = setTimeout(() => setText(toast, ''), TOAST_MILLIS)
-}
-
 async function change(setting, body) {
   settingsInFlight++
   await send(setting, body)
@@ -55,42 +49,42 @@ async function change(setting, body) {
   settingsVersion++
 }
 
-/** Calls the handler with a form's fields. Both halves of a double click share a request id. */
-function onSubmit(form, handler) {
-  let request
-  let repeat = false
-  form.addEventListener('click', (event) => { repeat = event.detail > 1 })
+/** Sends the action that `toAction` makes of a form's fields. An edit makes the next one new. */
+function onSubmit(form, toAction) {
+  const presses = repeatable()
+  form.addEventListener('input', presses.forget)
   form.addEventListener('submit', (event) => {
     event.preventDefault()
-    if (!repeat || !request) request = crypto.randomUUID()
+    const button = event.submitter.value
     const fields = Object.fromEntries(new FormData(form))
     const goods = { coins: Number(fields.coins), items: fields.item ? [fields.item] : [] }
-    handler({ ...fields, request, goods, button: event.submitter.value })
+    presses.send(`${actor} ${button}`, toAction({ ...fields, request: crypto.randomUUID(), goods, button }))
   })
 }
 
-/** Rows can shift under the pointer, so a double click stays with the row that it began on. */
+/** Calls the handler with the key of the row whose button was pressed. */
 function onButtonIn(list, handler) {
-  let key
-  list.addEventListener('click', ({ target, detail }) => {
-    if (detail <= 1) key = target.closest('button')?.closest('li').dataset.key
+  list.addEventListener('click', ({ target }) => {
+    const key = target.closest('button')?.closest('li').dataset.key
     if (key) handler(key)
   })
 }
 
-onSubmit(byId('sell'), ({ item, price, note }) => send('offer', { player: actor, item, price: Number(price), note }))
-onSubmit(byId('bank'), ({ button, request, goods }) => send(button, { request, player: actor, goods }))
-onSubmit(byId('mail'), ({ request, to, goods, note }) => send('mail', { request, player: actor, to, goods, note }))
+onSubmit(byId('sell'), ({ item, price, note }) => ['offer', { player: actor, item, price: Number(price), note }])
+onSubmit(byId('bank'), ({ button, request, goods }) => [button, { request, player: actor, goods }])
+onSubmit(byId('mail'), ({ request, to, goods, note }) => ['mail', { request, player: actor, to, goods, note }])
 onButtonIn(byId('offers'), (offer) => send('accept', { player: actor, offer }))
 onButtonIn(byId('servers'), (server) => send('kill', { server }))
-byId('move').addEventListener('click', ({ detail }) => detail <= 1 && send('move', { player: actor }))
+const moves = repeatable()
+byId('move').addEventListener('click', ({ target }) => moves.send(actor, ['move', { player: actor, to: target.value }]))
 byId('sabotage').addEventListener('change', ({ target }) => change('sabotage', { sabotage: target.value }))
 for (const setting of ['bots', 'slow']) {
   byId(setting).addEventListener('change', ({ target }) => change(setting, { on: target.checked }))
 }
 byId('players').addEventListener('change', ({ target }) => {
   actor = target.value
-  drawBoard(state, actor)
+  sessionStorage.setItem('actor', actor)
+  draw()
 })
 
 poll()

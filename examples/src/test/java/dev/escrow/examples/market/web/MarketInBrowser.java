@@ -5,7 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.escrow.examples.backend.Backend;
 import dev.escrow.examples.backend.Sandbox;
+import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.market.Market;
+import dev.escrow.examples.market.Sabotage;
+import dev.escrow.examples.market.Scenario;
+import dev.escrow.storage.Storage;
 import dev.escrow.testing.dynamodb.LocalDynamoDb;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,9 +23,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.Point;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -32,10 +39,22 @@ import org.openqa.selenium.interactions.Actions;
 class MarketInBrowser {
   private static final String MARKUP = "<img src=x onerror=\"document.title='x'\"><b>hi</b>";
 
+  /** Notes each state of the banner, so that even a flash of red between two looks is caught. */
+  private static final String WATCH_BANNER =
+      """
+      const totals = document.getElementById('totals')
+      window.banners = new Set()
+      new MutationObserver(() => {
+        const figures = [...totals.querySelectorAll('.total')].map((total) => total.textContent)
+        banners.add([...figures, totals.dataset.mood === 'bad' ? 'red' : 'not red'].join(', '))
+      }).observe(totals, { attributes: true, childList: true, subtree: true })
+      """;
+
   private static ChromeDriver browser;
   private static Backend backend;
 
-  private final Market market = new Market(new Sandbox(backend.storage()));
+  private final Storage storage = new Sandbox(backend.storage());
+  private final Market market = new Market(storage);
   private final MarketSite site = new MarketSite(market, 0);
 
   @BeforeAll
@@ -67,22 +86,28 @@ class MarketInBrowser {
   void open() {
     resize(1360, 960);
     browser.get(site.address().toString());
-    sees("#total-coins", "1,000");
+    watchBanner();
   }
 
   @AfterEach
   void close() {
+    Object banners = browser.executeScript("return [...banners]");
     browser.get("about:blank");
     List<?> complaints = browser.manage().logs().get("browser").getAll();
     site.close();
     market.close();
+    assertThat(banners).isEqualTo(List.of("1,000 coins, 12 items, not red"));
     assertThat(complaints).isEmpty();
   }
 
   @Test
   void aTradeByKeyboardShowsItsCalls() {
     new Actions(browser)
-        .sendKeys(Keys.TAB, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.TAB, Keys.ENTER)
+        .sendKeys(Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+        .keyDown(Keys.SHIFT)
+        .sendKeys(Keys.TAB, Keys.TAB, Keys.TAB)
+        .keyUp(Keys.SHIFT)
+        .sendKeys(Keys.ENTER)
         .perform();
 
     sees(".player[data-key=carol]", "150", "oak shield");
@@ -110,6 +135,81 @@ class MarketInBrowser {
   }
 
   @Test
+  void enterTwiceActsOnce() {
+    twice("[value=deposit]");
+    sees(".trace", "Duplicate", "alice deposits 10 coins");
+    find("#mail [value='iron sword']").click();
+    twice("#mail button");
+    sees(".trace", "Duplicate", "alice mails 5 coins, iron sword to bob");
+    twice("#move");
+
+    sees("#toast", "alice is already on west.");
+    sees(".player[data-key=alice]", "west", "235");
+    find("[value=deposit]").click();
+    sees("#guild-coins", "20");
+  }
+
+  @Test
+  void aReloadKeepsThePlayer() {
+    find(".player[data-key=erin] input").click();
+    browser.navigate().refresh();
+    watchBanner();
+
+    sees("#act-title", "Erin");
+    assertThat(find(".player[data-key=erin] input").isSelected()).isTrue();
+  }
+
+  @Test
+  void offersKeepTheirPlaceUnderTheFocusAndThePointer() {
+    WebElement ring = find(".offer:nth-child(2) button");
+    WebElement bow = find(".offer:nth-child(3) button");
+    browser.executeScript("arguments[0].focus()", ring);
+    new Actions(browser).moveToElement(bow).perform();
+    List<Point> places = List.of(ring.getLocation(), bow.getLocation());
+
+    market.mail("1", "bob", "alice", Goods.of(0, "oak shield"), "x ".repeat(40)).join();
+    market.deposit("1", "carol", Goods.of(0, "ruby ring")).join();
+    market.deposit("1", "dave", Goods.of(0, "yew bow")).join();
+    market.offer("erin", "gold crown", 1, "x ".repeat(40)).join();
+    market.offer("erin", "blue potion", 1, "").join();
+    sees("#offers", "gold crown", "blue potion");
+
+    assertThat(List.of(ring.getLocation(), bow.getLocation())).isEqualTo(places);
+    assertThat(browser.switchTo().activeElement()).isEqualTo(ring);
+    assertThat(List.of(ring.getText(), bow.getText())).containsOnly("Gone");
+    find("h1").click();
+    await().until(() -> browser.findElements(By.className("offer")).size() == 2);
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.escrow.examples.market.Scenario#sabotaged")
+  void aSabotagedTradeEndsInASentenceInView(Scenario scenario, Sabotage sabotage)
+      throws IOException {
+    resize(360, 640);
+    scenario.prepare(market, storage);
+    press("#sabotage [value=" + sabotage + "]");
+    sees("#toast", "Armed");
+    press("#mail [value=dave]");
+    press(
+        switch (scenario) {
+          case SALE -> ".offer button";
+          case DEPOSIT -> "[value=deposit]";
+          case MAIL, MAIL_BESIDE_WAITING_MAIL -> "#mail button";
+        });
+
+    sees("#toast", "alice", Scenario.sentence(sabotage));
+    assertThat(
+            browser.executeScript(
+                "const { top, bottom } = toast.getBoundingClientRect(); return top > 0 && bottom < innerHeight"))
+        .isEqualTo(true);
+    sees(".player[data-key=alice] .coins", String.valueOf(scenario.coinsAfter(sabotage)));
+    if (scenario == Scenario.MAIL_BESIDE_WAITING_MAIL) {
+      sees(".player[data-key=dave] .inbox", "Unopened mail", "iron sword");
+    }
+    screenshot("phone-result");
+  }
+
+  @Test
   void aCrashAfterTheDecisionIsRecovered() throws IOException {
     find("#sabotage [value=KILL_AFTER_DECISION]").click();
     sees("#toast", "Armed");
@@ -120,7 +220,7 @@ class MarketInBrowser {
     sees("#feed", "the trade stands", "draft kept", "Recovered alice, bob, carol.");
     sees(".player[data-key=alice]", "west", "220", "oak shield");
     sees(".machine[data-key=east]", "up, 0 players");
-    await().until(() -> find("#toast").getText().isEmpty());
+    sees("#toast", "the trade stands");
     screenshot("recovered");
   }
 
@@ -136,27 +236,43 @@ class MarketInBrowser {
   }
 
   @Test
-  void botsTradeAtPhoneWidthWithNothingCutOff() throws IOException {
+  void botsTradeInSlowMotionAtPhoneWidthWithNothingCutOff() throws IOException {
     resize(360, 2500);
+    find("#slow").click();
     find("#bots").click();
+    press("#mail [value=dave]");
+    press("#mail button");
 
-    sees(".trace:nth-child(4)", "WU");
+    sees(".player[data-key=dave]", "From ");
+    sees(".trace:nth-child(6)", "WU");
     WebElement page = find("html");
     assertThat(page.getDomProperty("scrollWidth")).isEqualTo(page.getDomProperty("clientWidth"));
     screenshot("phone");
   }
 
-  /** Waits for the texts, and checks all the while that the totals stand still. */
+  private void watchBanner() {
+    sees("#total-coins", "1,000");
+    browser.executeScript(WATCH_BANNER);
+    await().until(() -> browser.executeScript("return banners.size > 0").equals(true));
+  }
+
+  private static void twice(String selector) {
+    find(selector).sendKeys(Keys.ENTER, Keys.ENTER);
+  }
+
+  /** Centres the control first, clear of the banner that covers the top of the window. */
+  private static void press(String selector) {
+    WebElement control = find(selector);
+    browser.executeScript(
+        "arguments[0].closest('select, button').scrollIntoView({ block: 'center' })", control);
+    control.click();
+  }
+
   private void sees(String selector, String... texts) {
     await()
         .atMost(Duration.ofMinutes(1))
         .pollInSameThread()
         .ignoreException(StaleElementReferenceException.class)
-        .failFast(
-            () ->
-                assertThat(find("#totals").getText())
-                    .containsPattern("^(1,000 coins\\s+12 items|–)")
-                    .doesNotContain("wrong"))
         .untilAsserted(
             () ->
                 assertThat(browser.findElements(By.cssSelector(selector)))

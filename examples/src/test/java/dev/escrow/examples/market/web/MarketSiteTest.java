@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.examples.audit.World;
 import dev.escrow.examples.backend.GameServer;
 import dev.escrow.examples.game.Goods;
+import dev.escrow.examples.market.Answer;
 import dev.escrow.examples.market.Market;
 import dev.escrow.examples.market.MarketState;
 import dev.escrow.examples.market.Refusal;
@@ -22,6 +23,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -33,7 +35,7 @@ class MarketSiteTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private static final String MOVE = "{'player':'alice'}";
+  private static final String MOVE = "{'player':'alice','to':'west'}";
 
   private final InMemoryStorage table = new InMemoryStorage();
   private final Market market = new Market(table);
@@ -47,7 +49,7 @@ class MarketSiteTest {
 
   @Test
   void aSaleShowsItsCallsAndSellsOnce() throws Exception {
-    assertThat(buyShield().body()).contains("Done.");
+    assertThat(buyShield().body()).contains("The trade went through.");
     assertThat(buyShield().body()).contains("Already done.");
 
     JsonNode sale = JSON.readTree(get("api/state").body()).at("/feed/1");
@@ -61,20 +63,22 @@ class MarketSiteTest {
   void aKilledServerIsTakenOverWhileTheTotalsStandStill() throws Exception {
     post("sabotage", "{'sabotage':'KILL_BEFORE_DECISION'}");
 
-    assertThat(buyShield().body()).contains("east died");
+    CompletableFuture<Answer> sale =
+        market.accept(market.state().offers().get(0).offer().id(), "alice");
+    awaitWithSteadyTotals(() -> market.state().servers().get(0).health() != MarketState.Health.UP);
     assertThat(post("kill", "{'server':'west'}").statusCode()).isEqualTo(409);
     assertThat(post("move", MOVE).body()).contains("east is down");
-    awaitWithSteadyTotals(
-        () -> market.state().feed().get(1).status() == MarketState.Status.ROLLED_BACK);
+    awaitWithSteadyTotals(sale::isDone);
+    assertThat(market.state().feed().get(1).status()).isEqualTo(MarketState.Status.ROLLED_BACK);
     assertThat(get("api/state").body()).contains("west takes over from east", "draft dropped");
-    assertThat(buyShield().body()).contains("Done.");
+    assertThat(buyShield().body()).contains("The trade went through.");
   }
 
   @Test
   void aLostReplyIsSentAgain() throws Exception {
     post("sabotage", "{'sabotage':'LOSE_DECISION_REPLY'}");
 
-    assertThat(buyShield().body()).contains("Done.");
+    assertThat(buyShield().body()).contains("The trade went through.");
     assertThat(market.state().feed().get(0).calls())
         .filteredOn(call -> call.step().equals("decide"))
         .extracting(MarketState.Row::note)
@@ -139,7 +143,8 @@ class MarketSiteTest {
     refused("deposit", deposit.formatted("0", ""), "choose some coins");
     refused("deposit", deposit.formatted("1", "null"), "goods");
     refused("deposit", deposit.formatted("1", "'moon'"), "no such item");
-    refused("move", "{'player':'nobody'}", "no such player");
+    refused("move", "{'player':'nobody','to':'west'}", "no such player");
+    refused("move", "{'player':'alice','to':'north'}", "no such server");
     refused("move", "{}", "player");
     refused("move", "null", "JSON object");
     refused("move", "[".repeat(2000), "JSON object");
