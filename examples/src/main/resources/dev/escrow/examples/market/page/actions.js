@@ -7,6 +7,9 @@ const REPEAT_MILLIS = 1000
 
 let noticeTimer
 
+const dismiss = () => notify('', '')
+byId('toast').addEventListener('click', dismiss)
+
 /** Resolves, once the answer is shown, to whether the market gave one. */
 export async function send(action, body) {
   const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) }
@@ -15,7 +18,7 @@ export async function send(action, body) {
   clearTimeout(slow)
   const message = answer?.message ?? 'The market did not answer, so the result is unknown.'
   notify(answer?.ok ? 'done' : 'refused', message, answer?.title)
-  noticeTimer = setTimeout(() => notify('', ''), NOTICE_MILLIS)
+  noticeTimer = setTimeout(dismiss, NOTICE_MILLIS)
   return answer !== null
 }
 

@@ -246,7 +246,8 @@ class MarketInBrowser {
     sees(".player[data-key=dave]", "From ");
     sees(".trace:nth-child(6)", "WU");
     WebElement page = find("html");
-    assertThat(page.getDomProperty("scrollWidth")).isEqualTo(page.getDomProperty("clientWidth"));
+    assertThat(Integer.valueOf(page.getDomProperty("scrollWidth")))
+        .isLessThanOrEqualTo(Integer.valueOf(page.getDomProperty("clientWidth")));
     screenshot("phone");
   }
 
