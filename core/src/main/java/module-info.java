@@ -22,6 +22,8 @@ module dev.escrow {
   exports dev.escrow.storage;
   exports dev.escrow.internal.async to
       dev.escrow.testing;
+  exports dev.escrow.internal.record to
+      dev.escrow.testing;
   exports dev.escrow.internal.text to
       dev.escrow.dynamodb,
       dev.escrow.testing;
