@@ -2,8 +2,9 @@ package dev.escrow.cli;
 
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import dev.escrow.admin.AdminBuilder;
+import dev.escrow.admin.Printable;
 import dev.escrow.dynamodb.DynamoDbStorage;
-import dev.escrow.internal.text.Texts;
 import java.net.URI;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -71,6 +72,17 @@ final class Connection {
       description = "Accept a global table, because every writer uses this Region.")
   private boolean oneRegionWrites;
 
+  @Option(
+      names = "--scan-rate",
+      scope = INHERIT,
+      paramLabel = "UNITS",
+      description = "The most read units a second that scans use. Default: ${DEFAULT-VALUE}.")
+  private int scanRate = AdminBuilder.DEFAULT_SCAN_RATE;
+
+  int scanRate() {
+    return scanRate;
+  }
+
   String table() {
     return given(table, "ESCROW_TABLE")
         .orElseThrow(() -> new IllegalArgumentException("give --table, or set ESCROW_TABLE"));
@@ -88,7 +100,7 @@ final class Connection {
         profile != null ? profile : ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow();
     Optional<Profile> settings = ProfileFile.defaultProfileFile().profile(name);
     if (settings.isEmpty() && !name.equals("default")) {
-      throw new IllegalArgumentException("there is no AWS profile named " + Texts.quote(name));
+      throw new IllegalArgumentException("there is no AWS profile named " + Printable.quote(name));
     }
     Optional<URI> url =
         given(endpoint, "AWS_ENDPOINT_URL_DYNAMODB", "AWS_ENDPOINT_URL")
@@ -144,7 +156,7 @@ final class Connection {
     URI url = URI.create(text);
     if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("https?")) {
       throw new IllegalArgumentException(
-          "the endpoint must be like http://localhost:8000, not " + Texts.quote(text));
+          "the endpoint must be like http://localhost:8000, not " + Printable.quote(text));
     }
     return url;
   }

@@ -1,6 +1,6 @@
 package dev.escrow.cli;
 
-import dev.escrow.internal.text.Texts;
+import dev.escrow.admin.Printable;
 import picocli.CommandLine.Command;
 
 @Command(name = "create-table", description = "Creates the table, on demand, unless it exists.")
@@ -9,7 +9,7 @@ final class CreateTable extends Subcommand {
   Exit run() {
     connection().open().createTable().join();
     String table = connection().table();
-    terminal().result(Render.object().put("table", table), Texts.quote(table) + " is ready");
+    terminal().result(Render.object().put("table", table), Printable.quote(table) + " is ready");
     return Exit.DONE;
   }
 }

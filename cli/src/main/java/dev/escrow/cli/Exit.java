@@ -1,5 +1,6 @@
 package dev.escrow.cli;
 
+import dev.escrow.admin.AmbiguousOwnerException;
 import dev.escrow.error.BusyException;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
@@ -12,7 +13,7 @@ enum Exit {
   FAILED(1, "storage or a file failed; it is safe to run the command again"),
   USAGE(2, "the command line is wrong"),
   NOT_FOUND(3, "no such profile, owner or transaction"),
-  REFUSED(4, "locked, changed since the export, or not confirmed"),
+  REFUSED(4, "locked, changed, ambiguous, or not confirmed"),
   BAD_FILE(5, "the file to import is bad, and nothing changed"),
   PROBLEMS(6, "the table has problems that are not mended");
 
@@ -25,6 +26,9 @@ enum Exit {
   }
 
   static Exit after(Throwable failure) {
+    if (failure instanceof AmbiguousOwnerException) {
+      return REFUSED;
+    }
     if (failure instanceof IllegalArgumentException) {
       return USAGE;
     }

@@ -57,7 +57,7 @@ final class Export extends Subcommand {
       ProfileId profile = subject.profile();
       return profile != null
           ? admin().export(profile, out).join()
-          : admin().exportOwner(requireNonNull(subject.owner), out).join();
+          : admin().exportOwner(subject.owner(), out).join();
     }
   }
 }

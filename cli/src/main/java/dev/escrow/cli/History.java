@@ -60,7 +60,7 @@ final class History extends Subcommand {
     List<String> lines = new ArrayList<>(Terminal.table(rows));
     page.next().ifPresent(next -> lines.add("For older ones, add: --cursor '" + next + "'"));
     if (page.pruned()) {
-      lines.add("Older ones have been pruned.");
+      lines.add("Older ones have been pruned, except receipts.");
     }
     return lines;
   }

@@ -1,9 +1,12 @@
 package dev.escrow.cli;
 
+import dev.escrow.admin.AmbiguousOwnerException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
@@ -12,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point of {@code escrow-cli}. It runs one command on the main thread, and exits. */
@@ -59,12 +63,39 @@ public final class Main {
     CommandLine parser =
         new CommandLine(this)
             .setExpandAtFiles(false) // A key may start with @.
+            .setPosixClusteredShortOptionsAllowed(false) // Or the key -Vader would be -V.
+            .setExecutionStrategy(Main::execute)
             .setParameterExceptionHandler((misuse, all) -> explain(misuse))
             .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure));
     Map<String, String> codes = new LinkedHashMap<>();
     Stream.of(Exit.values()).forEach(exit -> codes.put(String.valueOf(exit.code), exit.meaning));
     parser.getCommandSpec().usageMessage().exitCodeListHeading("Exit codes:%n").exitCodeList(codes);
-    return parser.execute(arguments);
+    int code = parser.execute(arguments);
+    if (terminal.lostOutput() || parser.getOut().checkError() || System.out.checkError()) {
+      terminal.error("standard output could not be written; the command itself ended with " + code);
+      return Exit.FAILED.code;
+    }
+    return code;
+  }
+
+  /** A key such as -h must not end an erasure with exit code 0, as if it had been done. */
+  private static int execute(ParseResult parsed) {
+    List<ParseResult> levels =
+        Stream.iterate(parsed, Objects::nonNull, ParseResult::subcommand).toList();
+    ParseResult last = levels.get(levels.size() - 1);
+    boolean onlyPrints =
+        levels.stream().anyMatch(it -> it.isUsageHelpRequested() || it.isVersionHelpRequested());
+    boolean meantToAct =
+        !last.matchedPositionals().isEmpty()
+            || last.hasMatchedOption("--owner")
+            || last.hasMatchedOption("--yes")
+            || levels.stream().anyMatch(it -> !it.unmatched().isEmpty());
+    if (onlyPrints && meantToAct) {
+      throw new ParameterException(
+          last.commandSpec().commandLine(),
+          "--help and --version take no arguments; put -- before a key that starts with a dash");
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   private int explain(ParameterException misuse) {
@@ -81,6 +112,9 @@ public final class Main {
     // The message of a file's failure may be only its path.
     boolean bare = failure.getMessage() == null || failure instanceof FileSystemException;
     terminal.error(bare ? failure.toString() : String.valueOf(failure.getMessage()));
+    if (failure instanceof AmbiguousOwnerException) {
+      terminal.note("Name each with --player-store.");
+    }
     return Exit.after(failure).code;
   }
 

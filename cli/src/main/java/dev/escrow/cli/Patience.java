@@ -15,7 +15,7 @@ final class Patience {
   @Option(
       names = "--dead-after",
       paramLabel = "SECONDS",
-      description = "The servers' deadAfter, if they change it. Default: ${DEFAULT-VALUE}.")
+      description = "The deadAfter of servers of release 0.1.0. Default: ${DEFAULT-VALUE}.")
   private int deadAfter = (int) Timings.defaults().deadAfter().toSeconds();
 
   Timings applyTo(Timings timings) {

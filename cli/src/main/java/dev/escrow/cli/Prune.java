@@ -18,8 +18,12 @@ final class Prune extends Destructive {
   private int days;
 
   @Override
-  Exit apply(Admin admin, boolean dry) {
-    Pruning done = admin.prune(Duration.ofDays(days)).join();
+  Steps plan(Admin admin) {
+    Duration age = Duration.ofDays(days);
+    return steps(() -> admin.dryRun().prune(age), () -> admin.prune(age), this::print);
+  }
+
+  private Exit print(Pruning done, boolean dry) {
     ObjectNode json =
         Render.object()
             .put("transactions", done.transactions())
@@ -33,7 +37,7 @@ final class Prune extends Destructive {
             List.of("old transactions" + deleted, "" + done.transactions()),
             List.of("old transactions still needed", "" + done.stillNeeded()),
             List.of("leftovers" + (dry ? " to clear" : " cleared"), "" + done.leftovers()),
-            List.of("never-saved profiles" + deleted, "" + done.emptyProfiles()));
+            List.of("tombstones and empty heads" + deleted, "" + done.emptyProfiles()));
     terminal().result(json, Terminal.table(rows));
     return Exit.DONE;
   }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.admin.Printable;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -49,13 +49,13 @@ final class Render {
   }
 
   static String text(Optional<String> text) {
-    return text.map(Texts::quote).orElse("-");
+    return text.map(Printable::quote).orElse("-");
   }
 
   static String texts(List<String> texts) {
     return texts.isEmpty()
         ? "-"
-        : texts.stream().map(Texts::quote).collect(Collectors.joining(", "));
+        : texts.stream().map(Printable::quote).collect(Collectors.joining(", "));
   }
 
   static String party(LedgerEntry.Party party) {

@@ -1,15 +1,9 @@
 package dev.escrow.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.escrow.admin.Printable;
 import dev.escrow.admin.ProfileStatus;
-import dev.escrow.internal.admin.Verbatim;
-import dev.escrow.internal.text.Texts;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +15,7 @@ final class Show extends Subcommand {
   @Mixin private final ProfileName profile = new ProfileName();
 
   @Override
-  Exit run() throws IOException {
+  Exit run() {
     Optional<ProfileStatus> found = admin().show(profile.id()).join();
     if (found.isEmpty()) {
       return notFound("profile " + profile.id());
@@ -43,24 +37,18 @@ final class Show extends Subcommand {
     return json;
   }
 
-  private static List<String> lines(ProfileStatus status) throws IOException {
+  private static List<String> lines(ProfileStatus status) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("profile", status.id() + (status.erasing() ? " (being erased)" : "")));
     rows.add(List.of("owners", Render.texts(status.owners())));
     rows.add(List.of("migrations", Render.texts(status.migrations())));
     String lock = status.session() ? "a session on " : "briefly, by ";
-    rows.add(List.of("lock", status.holder().map(it -> lock + Texts.quote(it)).orElse("free")));
+    rows.add(List.of("lock", status.holder().map(it -> lock + Printable.quote(it)).orElse("free")));
     status.mail().forEach(letter -> rows.add(List.of("mail", letter)));
     String size = status.bytes() + " bytes" + (status.json().isEmpty() ? ", not JSON" : "");
     rows.add(List.of("data", status.bytes() == 0 ? "none saved" : size));
     List<String> lines = new ArrayList<>(Terminal.table(rows));
-    if (status.json().isPresent()) {
-      ByteArrayOutputStream indented = new ByteArrayOutputStream();
-      try (JsonGenerator json = Verbatim.legible(indented)) {
-        Verbatim.write(status.json().get().getBytes(UTF_8), json);
-      }
-      indented.toString(UTF_8).lines().forEach(lines::add);
-    }
+    status.json().ifPresent(json -> Printable.indent(json).lines().forEach(lines::add));
     return lines;
   }
 }

@@ -1,7 +1,7 @@
 package dev.escrow.cli;
 
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.admin.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ final class ShowTransaction extends Subcommand {
   Exit run() {
     Optional<LedgerEntry> found = (receipt ? admin().receipt(id) : admin().transaction(id)).join();
     if (found.isEmpty()) {
-      return notFound((receipt ? "used receipt " : "committed transaction ") + Texts.quote(id));
+      return notFound((receipt ? "used receipt " : "committed transaction ") + Printable.quote(id));
     }
     LedgerEntry entry = found.get();
     List<List<String>> rows = new ArrayList<>();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Timings;
 import dev.escrow.admin.Admin;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.admin.Printable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -41,12 +41,13 @@ abstract class Subcommand implements Callable<Integer> {
   final Admin admin(UnaryOperator<Timings> timings) {
     return Admin.on(connection().open())
         .timings(timings.apply(Timings.defaults().withRequestTimeout(REQUEST_TIMEOUT)))
+        .scanRate(connection().scanRate())
         .onProgress(terminal()::progress)
         .build();
   }
 
   final Exit notFound(String what) {
-    terminal().error("found no " + what + " in table " + Texts.quote(connection().table()));
+    terminal().error("found no " + what + " in table " + Printable.quote(connection().table()));
     return Exit.NOT_FOUND;
   }
 }

@@ -1,7 +1,12 @@
 package dev.escrow.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.escrow.ProfileId;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.admin.Owner;
+import dev.escrow.admin.Printable;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,8 +25,21 @@ final class Subject {
       description = "Instead of STORE and KEY: all that this owner has, in every store.")
   @Nullable String owner;
 
+  @Option(
+      names = "--player-store",
+      paramLabel = "STORE",
+      description = "With --owner: a store whose keys are owners' ids. May be repeated.")
+  private Set<String> playerStores = new HashSet<>();
+
+  Owner owner() {
+    return new Owner(requireNonNull(owner), playerStores);
+  }
+
   /** The profile, or null if an owner is named instead. */
   @Nullable ProfileId profile() {
+    if (owner == null && !playerStores.isEmpty()) {
+      throw new IllegalArgumentException("--player-store goes with --owner");
+    }
     if (owner == null && store != null && key != null) {
       return new ProfileId(store, key);
     }
@@ -34,7 +52,7 @@ final class Subject {
   @Override
   public String toString() {
     if (owner != null) {
-      return "owner " + Texts.quote(owner);
+      return "owner " + Printable.quote(owner);
     }
     return key == null ? "profile of store " + store : "profile " + profile();
   }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.admin.Printable;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -42,9 +42,9 @@ final class Terminal {
     if (previewing) {
       lines.forEach(this::note);
     } else if (json) {
-      out.println(Texts.visible(object.toString()));
+      out.println(Printable.escape(object.toString()));
     } else {
-      lines.forEach(line -> out.println(Texts.visible(line)));
+      lines.forEach(line -> out.println(Printable.escape(line)));
     }
   }
 
@@ -57,8 +57,13 @@ final class Terminal {
     previewing = on;
   }
 
+  /** Whether a result could not be written, as to a full disk. A print stream only notes that. */
+  boolean lostOutput() {
+    return out.checkError();
+  }
+
   void note(String line) {
-    err.println(Texts.visible(line));
+    err.println(Printable.escape(line));
   }
 
   void error(String problem) {
@@ -73,7 +78,7 @@ final class Terminal {
   }
 
   boolean confirms(String question) throws IOException {
-    err.print(Texts.visible(question) + " Type yes to go on: ");
+    err.print(Printable.escape(question) + " Type yes to go on: ");
     String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
     if (answer == null) {
       err.println();

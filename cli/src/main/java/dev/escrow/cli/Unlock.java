@@ -2,6 +2,7 @@ package dev.escrow.cli;
 
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Admin;
+import dev.escrow.admin.UnlockPlan;
 import dev.escrow.admin.Unlocked;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,21 +21,27 @@ final class Unlock extends Destructive {
   }
 
   @Override
-  Exit apply(Admin admin, boolean dry) {
+  Steps plan(Admin admin) {
+    UnlockPlan plan = admin.planUnlock(profile.id(), force).join();
+    return steps(
+        plan::preview, plan::apply, (how, dry) -> print(how, Render.text(plan.holder()), dry));
+  }
+
+  private Exit print(Unlocked how, String server, boolean dry) {
     ProfileId id = profile.id();
-    Unlocked how = admin.unlock(id, force).join();
     if (how == Unlocked.NOT_FOUND) {
       return notFound("profile " + id);
     }
-    String holder = force ? "its holder, with any unsaved updates" : "a dead server";
+    String holder = force ? server + ", with any unsaved updates" : "dead server " + server;
     String fate =
         switch (how) {
           case RELEASED -> dry ? "its holder would be asked to let go" : "its holder has let go";
           case TAKEN -> "the lock " + (dry ? "would be" : "was") + " taken from " + holder;
+          case CHANGED -> "refused: it has been locked anew meanwhile";
           default -> "not locked";
         };
     terminal()
         .result(Render.json(id).put("result", how.name()).put("dryRun", dry), id + ": " + fate);
-    return Exit.DONE;
+    return how == Unlocked.CHANGED ? Exit.REFUSED : Exit.DONE;
   }
 }

@@ -68,7 +68,7 @@ class EraseTest {
   }
 
   private static void assertErased(World world, String... texts) {
-    assertThat(world.cluster.table().items().toString()).doesNotContain(texts);
+    assertThat(world.tableButTombstones().toString()).doesNotContain(texts);
     assertThat(world.items("", "chunk#")).isEmpty();
     assertThat(world.game.load("bob").get())
         .isEqualTo(new Player(11, List.of("gem", "gem", "sword")));
@@ -82,6 +82,7 @@ class EraseTest {
 
     assertThat(done).isEqualTo(new Erasure(List.of(id(KEY)), List.of(id("bank")), 6, 0));
     assertErased(busy, KEY, OWNER);
+    assertThat(busy.table().toString()).doesNotContain(OWNER);
     assertThat(busy.historyIds("bob"))
         .containsExactly("(erased)", "(erased)", "bank-sells-gem", "(erased)");
     assertThat(busy.game.load("bank").owners()).containsExactly("bob");
@@ -165,7 +166,7 @@ class EraseTest {
     commit.lift();
     world.pass(Duration.ofSeconds(10));
 
-    assertThat(world.table().toString()).doesNotContain(KEY);
+    assertThat(world.tableButTombstones().toString()).doesNotContain(KEY);
     assertThat(bob.get()).isEqualTo(new Player(100, List.of()));
   }
 
@@ -178,7 +179,7 @@ class EraseTest {
     world.pass(Duration.ofMinutes(1));
 
     assertThat(alice.state()).isEqualTo(Profile.State.ENDED);
-    assertThat(world.table()).isEmpty();
+    assertThat(world.tableButTombstones()).isEmpty();
   }
 
   @Test
@@ -193,7 +194,7 @@ class EraseTest {
     world.pass(Duration.ofSeconds(1));
 
     assertThat(calls).anyMatch(call -> call.step() == Step.WRITE_CHUNK);
-    assertThat(world.table()).isEmpty();
+    assertThat(world.tableButTombstones()).isEmpty();
   }
 
   @Test
@@ -208,7 +209,7 @@ class EraseTest {
     world.reach(crash);
 
     assertThat(admin.eraseOwner(KEY).join().erased()).containsExactly(id(KEY));
-    assertThat(world.table()).isEmpty();
+    assertThat(world.tableButTombstones()).isEmpty();
   }
 
   @Test
@@ -248,7 +249,7 @@ class EraseTest {
         .hasCauseInstanceOf(ProfileLockedException.class)
         .hasMessageContaining("bank");
 
-    assertThat(world.table().toString()).doesNotContain(KEY);
+    assertThat(world.tableButTombstones().toString()).doesNotContain(KEY);
     bank.update(it -> it.with("banner")).join();
     bank.release().join();
     assertThat(admin.eraseOwner(OWNER).join().disowned()).containsExactly(id("bank"));

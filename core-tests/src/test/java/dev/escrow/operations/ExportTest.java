@@ -69,7 +69,7 @@ class ExportTest {
 
     assertThat(export.get("profiles"))
         .extracting(it -> it.get("key").asText())
-        .containsExactlyInAnyOrder("knight", "bank");
+        .containsExactly("knight");
     assertThat(export.get("otherTransactions").findValuesAsText("id")).containsExactly("look");
   }
 

@@ -63,7 +63,7 @@ class ImportTest {
 
     world.admin.erase(id("alice")).join();
     assertThat(world.importText(edited, false)).containsExactly(Imported.Status.GONE);
-    assertThat(world.table()).isEmpty();
+    assertThat(world.tableButTombstones()).isEmpty();
 
     assertThat(world.importText(edited, true)).containsExactly(WRITTEN);
     assertThat(game.saved("alice").coins()).isEqualTo(999);
@@ -90,7 +90,7 @@ class ImportTest {
     assertThat(world.importText(richer(world.export("alice")), false)).containsExactly(WRITTEN);
 
     assertThat(game.saved("alice")).isEqualTo(new Player(999, List.of("épée", "sword")));
-    assertThat(world.historyIds("alice")).containsExactly("sale");
+    assertThat(world.historyIds("alice")).hasSize(2).endsWith("sale");
   }
 
   @Test
@@ -128,7 +128,8 @@ class ImportTest {
 
       assertThat(each.game.saved("alice").items().get(0)).isIn(before, after);
       assertThat(each.importBytes(file, false)).containsAnyOf(WRITTEN, UNCHANGED);
-      assertThat(each.game.load("alice").get().items()).containsExactly(after);
+      each.game.save("alice", it -> it);
+      assertThat(each.game.saved("alice").items()).containsExactly(after);
       each.pass(Duration.ofSeconds(1));
       assertThat(each.items("", "chunk#")).hasSize(2);
     }
@@ -140,7 +141,7 @@ class ImportTest {
     String large = World.noise(200_000, 1);
     byte[] file = editedExport().replace("épée", large).getBytes(UTF_8);
     World.Operator importer = world.operator();
-    Injection head = importer.machine().storage().next(Step.RELEASE).skip(1).inject(Fault.HOLD);
+    Injection head = importer.machine().storage().next(Step.PREPARE).inject(Fault.HOLD);
     var importing =
         importer.admin().importFrom(() -> new ByteArrayInputStream(file), false, it -> {});
     world.reach(head);
@@ -155,7 +156,7 @@ class ImportTest {
   @Test
   void anOverwriteWhoseReplyIsLostDoesNotUndoThePlayThatFollowedIt() {
     byte[] file = editedExport().getBytes(UTF_8);
-    Injection lost = world.operator.machine().storage().next(Step.RELEASE).inject(Fault.LOSE_REPLY);
+    Injection lost = world.operator.machine().storage().next(Step.DECIDE).inject(Fault.LOSE_REPLY);
     var importing = world.admin.importFrom(() -> new ByteArrayInputStream(file), true, it -> {});
     world.reach(lost);
     game.save("alice", it -> it.plus(-900));
@@ -174,7 +175,7 @@ class ImportTest {
 
     assertThat(world.importText(export, false)).containsExactly(WRITTEN);
     assertThat(world.importText(export.replace("cup", "mug"), false))
-        .containsExactly(UNCHANGED, CHANGED);
+        .containsExactly(CHANGED, CHANGED);
     assertThat(world.importText(world.export("alice").replace("cup", "mug"), false))
         .containsExactly(UNCHANGED, WRITTEN);
 

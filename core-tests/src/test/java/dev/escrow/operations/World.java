@@ -151,6 +151,16 @@ final class World {
     return cluster.table().items().stream().filter(it -> !it.key().sort().equals("beat")).toList();
   }
 
+  /** The table without its tombstones, each of which must hold nothing but its key and a time. */
+  List<Item> tableButTombstones() {
+    return table().stream()
+        .filter(
+            it ->
+                !it.fields().containsKey("tombstone")
+                    || !Set.of("format", "tombstone", "forced").containsAll(it.fields().keySet()))
+        .toList();
+  }
+
   List<Item> items(String partitionPrefix, String sortPrefix) {
     return cluster.table().items().stream()
         .filter(it -> it.key().partition().startsWith(partitionPrefix))

@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads and mends a table while servers use it. Thread-safe, and needs no closing.
  *
- * <p>An operator holds no lock, so a call that fails or is killed can simply be made again. Futures
- * complete on a callback thread. Listeners and streams are used on Escrow's own threads, one call
- * at a time, and must not wait for these futures. A malformed key or limit throws at once.
+ * <p>A call that fails or is killed can simply be made again. Where a person is to confirm a
+ * change, make a plan, show its preview, and apply that same plan. Futures complete on a callback
+ * thread. Listeners and streams are used on Escrow's own threads, one call at a time, and must not
+ * wait for these futures. A malformed key or limit throws at once.
  */
 public interface Admin {
   /** The least age that {@link #prune} accepts. No request to storage may be this late. */
@@ -37,7 +38,7 @@ public interface Admin {
 
   /**
    * The transactions that changed a profile, newest first. A plain update is no transaction, and
-   * nor is one that changes a single profile with no id and no memo.
+   * nor is one that changes a single profile with no id and no memo. Receipts outlast pruning.
    *
    * @param limit from 1 to 1,000
    * @param cursor null, or {@link HistoryPage#next()} of the page before
@@ -61,39 +62,73 @@ public interface Admin {
   CompletableFuture<Long> export(ProfileId profile, OutputStream json);
 
   /**
-   * As {@link #export}, of every profile that has this owner, and of every other transaction that
-   * names the owner or those profiles. It scans the table twice. The result counts the profiles and
-   * those other transactions.
+   * As {@link #export}, of every profile that has no other owner, and of every other transaction of
+   * the owner's own. A profile that has other owners too is only named. It scans the table twice.
+   * The result counts the profiles of both kinds, and those other transactions.
    */
-  CompletableFuture<Long> exportOwner(String owner, OutputStream json);
+  CompletableFuture<Long> exportOwner(Owner owner, OutputStream json);
 
-  /** As {@link #export}, of every profile in a store. It scans the table, and is no snapshot. */
+  /** As {@link #exportOwner(Owner, OutputStream)}, with no stores named. */
+  default CompletableFuture<Long> exportOwner(String owner, OutputStream json) {
+    return exportOwner(Owner.of(owner), json);
+  }
+
+  /**
+   * As {@link #export}, of every profile in a store, and of every id and receipt that they have
+   * used. It scans the table twice, and is no snapshot.
+   */
   CompletableFuture<Long> exportStore(String store, OutputStream json);
 
   /**
-   * Stores the profiles of an export, one by one, and never over a live session. The whole file is
-   * checked first: a bad one fails with an {@link InvalidDataException} that gives the line, and
-   * changes nothing. The game's validators do not run until the next load.
+   * Stores the profiles of an export, and never over a live session. Each is one transaction with
+   * its inbox, and is in the ledger. A profile that is new to this table brings its history along,
+   * so its ids and receipts stay used. The whole file is checked first: a bad one fails with an
+   * {@link InvalidDataException} that gives the line, and changes nothing. The game's validators do
+   * not run until the next load.
    *
    * @param file opens the same file each time
-   * @param overwrite whether to replace a profile that has changed or gone since the export
    */
   CompletableFuture<Void> importFrom(
-      Callable<InputStream> file, boolean overwrite, Consumer<Imported> results);
+      Callable<InputStream> file, Overwrite overwrite, Consumer<Imported> results);
+
+  /** As the other {@code importFrom}, where true stands for {@link Overwrite#UPDATES}. */
+  default CompletableFuture<Void> importFrom(
+      Callable<InputStream> file, boolean overwrite, Consumer<Imported> results) {
+    return importFrom(file, overwrite ? Overwrite.UPDATES : Overwrite.NOTHING, results);
+  }
+
+  /** Reports what {@code importFrom} would do, writes nothing, and returns that as a plan. */
+  CompletableFuture<ImportPlan> planImport(
+      Callable<InputStream> file, Overwrite overwrite, Consumer<Imported> preview);
 
   /**
    * Erases a profile and its inbox, and removes its key, its owners and the ids and memos of its
    * transactions from the ledger. A live session is asked to end, and is forced after the wait
-   * limit. Once begun, the profile cannot be loaded until an erasure finishes. It scans the table.
+   * limit. Once begun, the profile cannot be loaded until an erasure finishes. The key stays in a
+   * tombstone, which {@link #prune} removes after {@link #SHORTEST_RETENTION}. It scans the table.
    */
   CompletableFuture<Erasure> erase(ProfileId profile);
+
+  /** Looks at what {@link #erase} would erase, and writes nothing. */
+  CompletableFuture<ErasurePlan> planErase(ProfileId profile);
 
   /**
    * As {@link #erase}, of every profile that has no other owner. A profile with others only loses
    * this one, after its holder has saved and let go; if the holder will not, the rest is done and
    * the call fails with a {@link ProfileLockedException}. It scans the table twice.
    */
-  CompletableFuture<Erasure> eraseOwner(String owner);
+  CompletableFuture<Erasure> eraseOwner(Owner owner);
+
+  /** As {@link #eraseOwner(Owner)}, with no stores named. */
+  default CompletableFuture<Erasure> eraseOwner(String owner) {
+    return eraseOwner(Owner.of(owner));
+  }
+
+  /**
+   * Finds what {@code eraseOwner} would erase, with one scan, and writes nothing. The plan reports
+   * a holder that will not let go in {@link Erasure#locked}, beside all that it did.
+   */
+  CompletableFuture<ErasurePlan> planEraseOwner(Owner owner);
 
   /**
    * Frees a profile's lock. A live holder is asked to save and let go, and the call fails with a
@@ -103,9 +138,12 @@ public interface Admin {
    */
   CompletableFuture<Unlocked> unlock(ProfileId profile, boolean force);
 
+  /** Looks at the lock that {@link #unlock} would free, and writes nothing. */
+  CompletableFuture<UnlockPlan> planUnlock(ProfileId profile, boolean force);
+
   /**
    * Deletes the records of transactions older than this, which frees their ids, and clears up after
-   * dead servers. Receipts are kept, as is any record that a profile still needs.
+   * dead servers and erasures. Receipts are kept, as is any record that a profile still needs.
    */
   CompletableFuture<Pruning> prune(Duration olderThan);
 

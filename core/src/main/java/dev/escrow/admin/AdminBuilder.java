@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.escrow.Scheduler;
 import dev.escrow.Timings;
 import dev.escrow.internal.admin.Operator;
+import dev.escrow.internal.admin.OperatorSettings;
 import dev.escrow.internal.async.Dice;
-import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.async.SystemScheduler;
 import dev.escrow.internal.payload.CompressionCheck;
 import dev.escrow.storage.Storage;
 import java.util.function.LongConsumer;
@@ -15,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Settings for an {@link Admin}. All are optional. Not thread-safe. */
 public final class AdminBuilder {
+  /** A third of what one DynamoDB partition can serve, since a scan reads one at a time. */
+  public static final int DEFAULT_SCAN_RATE = 1_000;
+
   private final Storage storage;
+  private int scanRate = DEFAULT_SCAN_RATE;
   private Timings timings = Timings.defaults();
   private LongConsumer progress = items -> {};
   private @Nullable Scheduler scheduler;
@@ -25,9 +30,26 @@ public final class AdminBuilder {
     this.storage = requireNonNull(storage, "storage");
   }
 
-  /** The retry budget, the wait limit, and the presence settings, which should be the servers'. */
+  /**
+   * The retry budget, the wait limit and the presence settings. A server is judged by its own
+   * {@code deadAfter}; this one applies only to servers of release 0.1.0, whose beats do not give
+   * theirs.
+   */
   public AdminBuilder timings(Timings timings) {
     this.timings = requireNonNull(timings, "timings");
+    return this;
+  }
+
+  /**
+   * The most that one call's scans may cost, in read units of 4 KiB a second. Each request that the
+   * call makes about what it finds counts as one more unit. The default is {@link
+   * #DEFAULT_SCAN_RATE}.
+   */
+  public AdminBuilder scanRate(int unitsPerSecond) {
+    if (unitsPerSecond < 1) {
+      throw new IllegalArgumentException("the scan rate must be at least 1: " + unitsPerSecond);
+    }
+    this.scanRate = unitsPerSecond;
     return this;
   }
 
@@ -56,6 +78,8 @@ public final class AdminBuilder {
    */
   public Admin build() {
     CompressionCheck.run();
-    return new Operator(storage, new Loop(scheduler), new Dice(random), timings, progress);
+    Scheduler clock = scheduler == null ? new SystemScheduler() : scheduler;
+    return new Operator(
+        new OperatorSettings(storage, clock, new Dice(random), timings, scanRate, progress));
   }
 }

@@ -26,8 +26,12 @@ public record Finding(Kind kind, Optional<ProfileId> profile, String description
     UNFINISHED_ERASURE(false),
     /** A profile's data is damaged or lacks a chunk. Import a good copy. */
     DAMAGED_DATA(false),
-    /** A record is damaged, or has a newer format than this version reads. */
-    UNREADABLE_RECORD(false);
+    /**
+     * A record is damaged, or has a newer format. A damaged head can be erased or imported over.
+     */
+    UNREADABLE_RECORD(false),
+    /** Mail has stayed in an inbox that a server has looked in, or can never be delivered. */
+    UNCLAIMED_MAIL(false);
 
     private final boolean repairable;
 

@@ -22,7 +22,9 @@ public record LedgerEntry(
     /** A message from no profile. */
     MAIL_SENT,
     /** A profile took messages from its inbox. */
-    MAIL_CLAIMED
+    MAIL_CLAIMED,
+    /** An operator stored a profile from a file. */
+    IMPORT
   }
 
   /**

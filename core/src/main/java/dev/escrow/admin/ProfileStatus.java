@@ -11,7 +11,8 @@ import java.util.Optional;
  * @param bytes the size of the encoded data; 0 if none is saved
  * @param holder the server that its lock names, alive or not
  * @param session whether that lock is a session's, rather than a brief one
- * @param mail the messages that wait in its inbox, each as JSON
+ * @param mail the messages that wait in its inbox, oldest first, each as its sender wrote it in
+ *     JSON. They include mail that has committed and is not yet settled, and no undecided mail.
  * @param erasing whether an erasure has begun and not finished
  */
 public record ProfileStatus(

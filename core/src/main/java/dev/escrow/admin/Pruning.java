@@ -6,6 +6,7 @@ package dev.escrow.admin;
  * @param transactions the ledger records deleted
  * @param stillNeeded the old records kept, because a profile has yet to settle by them
  * @param leftovers the repairable {@link Finding findings} mended on the way
- * @param emptyProfiles the profiles deleted because they were locked once and never saved
+ * @param emptyProfiles the heads without data that were deleted: week-old tombstones, and profiles
+ *     that were locked once and never saved
  */
 public record Pruning(long transactions, long stillNeeded, long leftovers, long emptyProfiles) {}

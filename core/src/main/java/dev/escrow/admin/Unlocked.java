@@ -9,5 +9,7 @@ public enum Unlocked {
   /** Its holder saved and let go. */
   RELEASED,
   /** It was taken from its holder, which was dead or was forced. */
-  TAKEN
+  TAKEN,
+  /** Refused: it has been locked anew since the {@link UnlockPlan} was made. */
+  CHANGED
 }

@@ -13,6 +13,8 @@ import dev.escrow.ProfileStore;
 import dev.escrow.Timings;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Imported;
+import dev.escrow.admin.Overwrite;
+import dev.escrow.admin.Owner;
 import dev.escrow.admin.Unlocked;
 import dev.escrow.storage.Storage;
 import dev.escrow.testing.Fault;
@@ -149,6 +151,9 @@ class PoliciesIT {
     admin.exportOwner("ben", nowhere).join();
     admin.exportStore("bags", nowhere).join();
     admin.dryRun().erase(ANN).join();
+    admin.planErase(ANN).join().preview().join();
+    admin.planEraseOwner(Owner.of("ben")).join().preview().join();
+    admin.planUnlock(ANN, true).join().preview().join();
     admin.check(finding -> {}).join();
     admin.repair(finding -> {}).join();
     try (Escrow live = Escrow.on(games).build()) {
@@ -161,6 +166,10 @@ class PoliciesIT {
     admin.export(ANN, export).join();
     admin.erase(ANN).join();
     List<Imported> imported = new ArrayList<>();
+    admin
+        .planImport(
+            () -> new ByteArrayInputStream(export.toByteArray()), Overwrite.UPDATES, it -> {})
+        .join();
     admin
         .importFrom(() -> new ByteArrayInputStream(export.toByteArray()), true, imported::add)
         .join();

@@ -9,13 +9,17 @@ import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.data.SchemaSettings;
 import dev.escrow.internal.data.json.Json;
 import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.diff.Canonical;
 import dev.escrow.internal.holding.Viewer;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.tx.Inbox;
 import dev.escrow.internal.tx.InboxSchema;
 import dev.escrow.internal.tx.Letter;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +38,7 @@ final class Document {
   private final List<String> owners;
   private final List<String> migrations;
   private final byte[] bytes;
-  private final @Nullable List<String> letters;
+  private final @Nullable List<Letter> letters;
   private final boolean json;
   private final String revision;
 
@@ -42,7 +46,7 @@ final class Document {
       List<String> owners,
       List<String> migrations,
       byte[] bytes,
-      @Nullable List<String> letters,
+      @Nullable List<Letter> letters,
       boolean json) {
     this.owners = owners;
     this.migrations = migrations;
@@ -68,28 +72,28 @@ final class Document {
   }
 
   /** As {@link #ofJson}, of each letter. */
-  static Document ofInbox(List<String> letters) {
-    byte[] bytes =
-        InboxSchema.encode(
-            new Inbox(letters.stream().map(it -> new Letter(it, List.of())).toList()));
-    return new Document(List.of(), List.of(), bytes, letters, true);
+  static Document ofInbox(List<Letter> letters) {
+    return new Document(
+        List.of(), List.of(), InboxSchema.encode(new Inbox(letters)), letters, true);
   }
 
   /** Reads what is saved at an address, if anything is. */
   static Optional<Document> of(Viewer.Durable durable) {
-    if (durable.data() == null) {
-      return Optional.empty();
-    }
     Head head = durable.head();
-    byte[] bytes = durable.data().bytes();
-    if (!head.address().inbox()) {
-      return Optional.of(ofBytes(head.content().owners(), head.content().migrations(), bytes));
+    Content content = head.content();
+    return Optional.ofNullable(durable.data())
+        .map(data -> of(head.address(), content.owners(), content.migrations(), data.bytes()));
+  }
+
+  /** Reads an address's stored bytes. */
+  static Document of(Address address, List<String> owners, List<String> migrations, byte[] bytes) {
+    if (!address.inbox()) {
+      return ofBytes(owners, migrations, bytes);
     }
     try {
-      return Optional.of(
-          ofInbox(InboxSchema.decode(bytes).letters().stream().map(Letter::json).toList()));
+      return ofInbox(InboxSchema.decode(bytes).letters());
     } catch (Refusal damage) {
-      throw new CorruptDataException(head.address().id(), "its inbox is damaged", damage);
+      throw new CorruptDataException(address.id(), "its mail is damaged", damage);
     }
   }
 
@@ -109,7 +113,7 @@ final class Document {
     return json;
   }
 
-  List<String> letters() {
+  List<Letter> letters() {
     return letters == null ? List.of() : letters;
   }
 
@@ -123,34 +127,35 @@ final class Document {
     if (stored == null) {
       return new Edited(this, List.of("all of it is new"));
     }
-    Edits edits = new Edits();
-    edits.apply("owners", treeOf(stored.owners), treeOf(owners));
-    edits.apply("migrations", treeOf(stored.migrations), treeOf(migrations));
-    JsonNode data = edits.apply(letters == null ? "data" : "inbox", stored.tree(), tree());
+    List<String> usual = Messages.usualMigrations(stored.letters(), List.of());
+    List<String> changes = new ArrayList<>();
+    changes.addAll(Preview.of("owners", treeOf(stored.owners), treeOf(owners)));
+    changes.addAll(Preview.of("migrations", treeOf(stored.migrations), treeOf(migrations)));
+    JsonNode before = stored.tree(usual);
+    JsonNode after = Respelling.of(before, tree(usual));
+    changes.addAll(Preview.of(letters == null ? "data" : "inbox", before, after));
     if (!json || !stored.json) {
-      return new Edited(this, edits.lines());
+      return new Edited(this, List.copyOf(changes));
     }
     Document respelled =
         letters == null
-            ? ofJson(owners, migrations, print(data))
-            : ofInbox(data.valueStream().map(it -> new String(print(it), UTF_8)).toList());
+            ? ofJson(owners, migrations, Json.STANDARD.print(after, Integer.MAX_VALUE))
+            : ofInbox(Messages.lettersOf(after, usual));
     int limit = letters == null ? SchemaSettings.MAX_BYTES : Inbox.MAX_BYTES;
-    return new Edited(respelled.bytes.length <= limit ? respelled : this, edits.lines());
+    return new Edited(respelled.bytes.length <= limit ? respelled : this, List.copyOf(changes));
   }
 
-  private JsonNode tree() {
-    if (letters == null) {
-      return json ? Json.STANDARD.parse(bytes) : JsonNodeFactory.instance.binaryNode(bytes);
+  private JsonNode tree(List<String> usualMigrations) {
+    if (letters != null) {
+      return Messages.treeOf(letters, usualMigrations);
     }
-    ArrayNode messages = JsonNodeFactory.instance.arrayNode();
-    letters.forEach(letter -> messages.add(Json.STANDARD.parse(letter.getBytes(UTF_8))));
-    return messages;
+    return json ? Json.STANDARD.parse(bytes) : JsonNodeFactory.instance.binaryNode(bytes);
   }
 
   private String digest() {
     MessageDigest digest = Journal.sha256();
-    for (JsonNode part : List.of(treeOf(owners), treeOf(migrations), tree())) {
-      Edits.spell(part, token -> digest.update((token.length() + ":" + token).getBytes(UTF_8)));
+    for (JsonNode part : List.of(treeOf(owners), treeOf(migrations), tree(List.of()))) {
+      Canonical.write(part, piece -> digest.update(piece.getBytes(UTF_8)));
     }
     return HexFormat.of().formatHex(digest.digest(), 0, REVISION_BYTES);
   }
@@ -159,9 +164,5 @@ final class Document {
     ArrayNode tree = JsonNodeFactory.instance.arrayNode();
     texts.forEach(tree::add);
     return tree;
-  }
-
-  private static byte[] print(JsonNode tree) {
-    return Json.STANDARD.print(tree, Integer.MAX_VALUE);
   }
 }

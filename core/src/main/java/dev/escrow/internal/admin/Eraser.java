@@ -1,25 +1,19 @@
 package dev.escrow.internal.admin;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Erasure;
-import dev.escrow.error.EscrowException;
 import dev.escrow.error.ProfileLockedException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
 import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Entry;
+import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Request;
-import dev.escrow.storage.Condition;
-import dev.escrow.storage.Item;
-import dev.escrow.storage.Key;
+import dev.escrow.internal.record.Tombstone;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +23,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One erasure: empty and mark the heads, redact the ledger, and delete the heads last.
+ * One erasure: empty and mark the heads, {@link Scrubber scrub} the table, and turn the marks into
+ * tombstones last.
  *
  * <p>Invariant: until all else is done, a marked head keeps its key and its owners, so the same
  * request finds it again after a crash. Nobody locks a marked head, and its pending was decided
@@ -39,114 +34,176 @@ final class Eraser {
   private final Job job;
   private final Heads heads;
   private final Servers servers;
-  private final @Nullable String owner;
-  private final Map<ProfileId, CompletableFuture<Boolean>> gone = new HashMap<>();
+  private final ErasureScope scope;
+  private final @Nullable Ownership ownership;
+  private final Set<ProfileId> going = new HashSet<>();
   private final List<Head> marked = new ArrayList<>();
   private final Set<ProfileId> erased = new LinkedHashSet<>();
   private final Set<ProfileId> disowned = new LinkedHashSet<>();
-  private @Nullable ProfileLockedException stillLocked;
-  private final Set<Key> redacted = new HashSet<>();
+  private final Set<ProfileId> changed = new LinkedHashSet<>();
+  private final Map<ProfileId, ProfileLockedException> locked = new LinkedHashMap<>();
   private long unreadable;
 
-  private Eraser(Job job, @Nullable String owner) {
+  Eraser(Job job, ErasureScope scope) {
     this.job = job;
     this.heads = new Heads(job);
-    this.servers = new Servers(job.host());
-    this.owner = owner;
+    this.servers = new Servers(job);
+    this.scope = scope;
+    this.ownership = scope.ownership();
+    this.unreadable = ownership == null ? 0 : ownership.unreadable();
   }
 
-  static CompletableFuture<Erasure> ofProfile(Job job, ProfileId profile) {
-    return new Eraser(job, null).erase(Set.of(profile));
+  CompletableFuture<Erasure> run() {
+    return scope
+        .changed(job)
+        .thenCompose(
+            stale ->
+                stale.isEmpty()
+                    ? erase()
+                    : completedFuture(new Erasure(List.of(), List.of(), 0, 0, List.of(), stale)));
   }
 
-  static CompletableFuture<Erasure> ofOwner(Job job, String owner) {
-    Eraser eraser = new Eraser(job, owner);
-    return Ownership.candidates(job, owner, damaged -> eraser.unreadable++)
-        .thenCompose(eraser::erase);
+  /** As {@link #run}, but fails in the end if a holder would not let go. */
+  CompletableFuture<Erasure> runOrFail() {
+    return run()
+        .thenCompose(
+            done ->
+                locked.isEmpty()
+                    ? completedFuture(done)
+                    : failedFuture(locked.values().iterator().next()));
   }
 
-  private CompletableFuture<Erasure> erase(Set<ProfileId> candidates) {
-    return job.each(candidates, this::withdraw)
-        .thenCompose(all -> job.scan("", "", page -> job.each(page, this::scrub)))
-        .thenCompose(scrubbed -> deleteMarked(true))
-        .thenCompose(inboxesGone -> deleteMarked(false))
-        .thenApply(
-            profilesGone -> {
-              if (stillLocked != null) {
-                throw stillLocked;
-              }
-              return new Erasure(
-                  List.copyOf(erased), List.copyOf(disowned), redacted.size(), unreadable);
-            });
+  private CompletableFuture<Erasure> erase() {
+    return job.each(scope.profiles(), this::withdraw)
+        .thenCompose(withdrawn -> new Scrubber(job, scope, going).run())
+        .thenCompose(
+            scrubbed ->
+                bury(true).thenCompose(inboxes -> bury(false)).thenApply(all -> report(scrubbed)));
+  }
+
+  private Erasure report(Scrubber.Report scrubbed) {
+    erased.addAll(scrubbed.hadLeftovers());
+    changed.addAll(scrubbed.unplanned());
+    return new Erasure(
+        List.copyOf(erased),
+        List.copyOf(disowned),
+        scrubbed.redacted(),
+        unreadable + scrubbed.unreadable(),
+        List.copyOf(locked.keySet()),
+        List.copyOf(changed));
   }
 
   /** Takes a profile out of play with its inbox, or only takes the owner off it. */
   private CompletableFuture<?> withdraw(ProfileId id) {
-    return change(Address.profile(id))
+    Address inbox = Address.inboxOf(id);
+    return heads
+        .readOrSalvage(inbox)
+        .thenApply(head -> head.filter(it -> !Heads.isBareTombstone(it)).isPresent())
+        .thenCompose(hasInbox -> change(Address.profile(id), hasInbox))
         .thenCompose(
             goes -> {
               if (!goes) {
-                return Futures.done();
+                return completedFuture(false);
               }
-              gone.put(id, completedFuture(true));
-              return change(Address.inboxOf(id)).thenRun(() -> {});
+              going.add(id);
+              return change(inbox, false);
             });
   }
 
-  /** Says whether the address is to go altogether. */
-  private CompletableFuture<Boolean> change(Address address) {
+  /** Says whether the address is to go altogether. A key that never existed gets no tombstone. */
+  private CompletableFuture<Boolean> change(Address address, boolean markIfAbsent) {
     Vacancy vacancy = new Vacancy(job, servers, address);
     return heads
-        .read(address)
+        .readOrSalvage(address)
         .thenCompose(
             first ->
-                first.isPresent() && !concerns(first.get())
+                first.isPresent() && !mayConcern(first.get())
                     ? completedFuture(false)
                     : heads.retry(
                         address,
                         () ->
                             vacancy
                                 .byAsking(lock -> true)
-                                .thenCompose(seen -> change(seen, vacancy))));
+                                .thenCompose(
+                                    seen -> change(address, seen, vacancy, markIfAbsent))));
   }
 
-  private CompletableFuture<Optional<Boolean>> change(Vacancy.Seen seen, Vacancy vacancy) {
+  private CompletableFuture<Optional<Boolean>> change(
+      Address address, Vacancy.Seen seen, Vacancy vacancy, boolean markIfAbsent) {
     Head head = seen.head();
-    if (head == null || !concerns(head)) {
-      return completedFuture(Optional.of(head == null));
+    if (head == null) {
+      return markIfAbsent
+          ? mark(null, Head.created(address, job.dice().epoch(), null))
+          : completedFuture(Optional.of(true));
+    }
+    if (!mayConcern(head) || Heads.isBareTombstone(head)) {
+      return completedFuture(Optional.of(mayConcern(head)));
     }
     if (head.erasing()) {
       return completedFuture(Optional.of(noteMarked(head)));
     }
-    List<String> others = Heads.ownersOf(head).stream().filter(it -> !it.equals(owner)).toList();
-    if (owner == null || others.isEmpty()) {
-      return mark(head);
+    return Heads.orSalvage(head.takenBy(null), heads.successorOf(head))
+        .thenCompose(
+            next ->
+                ownership == null || address.inbox()
+                    ? mark(head, next)
+                    : changeByOwner(ownership, seen, next, vacancy));
+  }
+
+  /** The owners count as they are once the pending is decided. */
+  private CompletableFuture<Optional<Boolean>> changeByOwner(
+      Ownership whose, Vacancy.Seen seen, Head next, Vacancy vacancy) {
+    ProfileId id = next.address().id();
+    List<String> others =
+        next.content().owners().stream().filter(it -> !it.equals(whose.owner())).toList();
+    if (!whose.mayCover(next)) {
+      // Only a draft that has now been ruled out named the owner, and the head still holds it.
+      return seen.holder() != null
+          ? leaveLocked(id, vacancy.timedOut(seen.holder()))
+          : replaceAndKeep(seen.head(), next);
     }
-    if (seen.holder() != null) {
-      stillLocked = vacancy.timedOut(seen.holder());
+    if (!scope.allows(id, !others.isEmpty())) {
+      changed.add(id);
       return completedFuture(Optional.of(false));
     }
-    disowned.add(head.address().id());
+    if (others.isEmpty()) {
+      return mark(seen.head(), next);
+    }
+    if (Salvage.isSalvaged(next)) {
+      unreadable++;
+      return completedFuture(Optional.of(false));
+    }
+    if (seen.holder() != null) {
+      return leaveLocked(id, vacancy.timedOut(seen.holder()));
+    }
+    disowned.add(id);
+    return replaceAndKeep(seen.head(), next.with(next.content().withOwners(others)));
+  }
+
+  private CompletableFuture<Optional<Boolean>> leaveLocked(
+      ProfileId id, ProfileLockedException why) {
+    locked.put(id, why);
+    return completedFuture(Optional.of(false));
+  }
+
+  private CompletableFuture<Optional<Boolean>> replaceAndKeep(@Nullable Head read, Head next) {
     return heads
-        .successorOf(head)
-        .thenCompose(next -> heads.replace(head, next.with(next.content().withOwners(others))))
+        .replace(read, next)
         .thenApply(written -> written ? Optional.of(false) : Optional.empty());
   }
 
-  private boolean concerns(Head head) {
-    return owner == null || head.address().inbox() || Heads.ownersOf(head).contains(owner);
+  private boolean mayConcern(Head head) {
+    return ownership == null || head.address().inbox() || ownership.mayCover(head);
   }
 
-  private CompletableFuture<Optional<Boolean>> mark(Head head) {
+  private CompletableFuture<Optional<Boolean>> mark(@Nullable Head read, Head next) {
+    boolean byOwner = ownership != null && !next.address().inbox();
+    Head mark =
+        next.markedForErasure(
+            byOwner ? List.of(requireNonNull(ownership).owner()) : Heads.ownersOf(next));
     return heads
-        .successorOf(head)
-        .thenApply(next -> next.markedForErasure(Heads.ownersOf(head)))
-        .thenCompose(
-            mark ->
-                heads
-                    .replace(head, mark)
-                    .thenApply(
-                        written -> written ? Optional.of(noteMarked(mark)) : Optional.empty()));
+        .replace(read, mark)
+        .thenApply(written -> written ? Optional.of(noteMarked(mark)) : Optional.empty());
   }
 
   private boolean noteMarked(Head mark) {
@@ -155,93 +212,23 @@ final class Eraser {
     return true;
   }
 
-  /** Removes from one item of the table whatever names the player. */
-  private CompletableFuture<?> scrub(Item item) {
-    try {
-      if (Journal.isJournal(item.key().partition())) {
-        return redact(item);
-      }
-      Optional<Address> about =
-          Request.isRequest(item.key())
-              ? Optional.of(Request.parse(item).address())
-              : Address.parse(item.key().partition());
-      if (about.isEmpty() || item.key().sort().equals(Address.HEAD)) {
-        return Futures.done();
-      }
-      return isGone(about.get().id(), List.of())
-          .thenCompose(goes -> goes ? discard(about.get(), item) : Futures.done());
-    } catch (EscrowException damaged) {
-      unreadable++;
-      return Futures.done();
-    }
-  }
-
-  /** Another operator may have finished first, and the key be in use again: so chunks by rule. */
-  private CompletableFuture<Void> discard(Address address, Item item) {
-    erased.add(address.id());
-    CompletableFuture<List<Item>> garbage =
-        item.key().sort().startsWith(Chunk.PREFIX)
-            ? heads.orphansAmong(address, List.of(item))
-            : completedFuture(List.of(item));
-    return garbage.thenCompose(items -> job.each(items, it -> job.send(Call.delete(it))));
-  }
-
-  private CompletableFuture<Void> redact(Item record) {
-    Entry entry = Journal.parse(record, null).entry();
-    if (entry == null) {
-      return Futures.done();
-    }
-    Set<ProfileId> going = new HashSet<>();
-    return Futures.forAll(
-            entry.members(),
-            member -> {
-              Address address = member.address();
-              return address == null
-                  ? Futures.done()
-                  : isGone(address.id(), member.owners())
-                      .thenApply(goes -> goes && going.add(address.id()));
-            })
-        .thenCompose(known -> store(record, entry, Redaction.of(entry, going, owner)));
-  }
-
-  private CompletableFuture<Void> store(Item record, Entry before, Entry after) {
-    if (after.equals(before)) {
-      return Futures.done();
-    }
-    redacted.add(record.key());
-    return job.send(
-            Call.write(Journal.withEntry(record, after), Condition.exactly(record.version())))
-        .thenCompose(written -> written ? Futures.done() : redactAgain(record.key()));
-  }
-
-  private CompletableFuture<Void> redactAgain(Key key) {
-    return job.send(Call.read(key))
-        .thenCompose(stored -> stored.map(this::redact).orElse(Futures.done()));
-  }
-
   /**
-   * Whether a key is to vanish. Besides those marked, that is one of the owner's that has no head
-   * any more. A profile that has passed to another owner keeps its key, and so its history.
+   * A forced holder may have stored chunks since the scan passed, so look once more. A rejected
+   * write means that its own earlier try, or another operator, has left the tombstone.
    */
-  private CompletableFuture<Boolean> isGone(ProfileId id, List<String> ownersThen) {
-    CompletableFuture<Boolean> known = gone.get(id);
-    if (known != null) {
-      return known;
-    }
-    if (owner == null || !(id.key().equals(owner) || ownersThen.equals(List.of(owner)))) {
-      return completedFuture(false);
-    }
-    CompletableFuture<Boolean> headless =
-        job.send(Call.read(Address.profile(id).headKey())).thenApply(Optional::isEmpty);
-    gone.put(id, headless);
-    return headless;
-  }
-
-  /** A forced holder may have stored chunks since the scan passed, so look once more. */
-  private CompletableFuture<Void> deleteMarked(boolean inboxes) {
+  private CompletableFuture<Void> bury(boolean inboxes) {
     return job.each(
         marked.stream().filter(mark -> mark.address().inbox() == inboxes).toList(),
         mark ->
-            heads.sweep(mark.address()).thenCompose(swept -> job.send(Call.delete(mark.toItem()))));
+            heads
+                .sweep(mark.address())
+                .thenCompose(swept -> heads.replace(mark, tombstoneOf(mark))));
+  }
+
+  private Head tombstoneOf(Head mark) {
+    Head next = mark.takenBy(null);
+    Tombstone tombstone = Tombstone.of(job.now(), mark.address(), mark.content().owners());
+    return new Head(
+        mark.address(), next.version(), null, next.forced(), Content.erased(tombstone), false);
   }
 }

@@ -1,10 +1,9 @@
 package dev.escrow.internal.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
+import dev.escrow.internal.tx.Letter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -40,7 +39,7 @@ final class ExportWriter {
     Document saved = profile.document();
     if (saved != null) {
       writeTexts("migrations", saved.migrations());
-      json.writeStringField("revision", saved.revision());
+      json.writeStringField("revision", Revision.of(saved, profile.last()).text());
       if (saved.isJson()) {
         json.writeFieldName("data");
         Verbatim.write(saved.bytes(), json);
@@ -50,10 +49,13 @@ final class ExportWriter {
     }
     Document mail = inbox.document();
     if (mail != null) {
-      json.writeStringField("inboxRevision", mail.revision());
+      List<String> usual =
+          Messages.usualMigrations(mail.letters(), saved == null ? List.of() : saved.migrations());
+      json.writeStringField("inboxRevision", Revision.of(mail, inbox.last()).text());
+      writeTexts("inboxMigrations", usual);
       beginList("inbox");
-      for (String letter : mail.letters()) {
-        Verbatim.write(letter.getBytes(UTF_8), json);
+      for (Letter letter : mail.letters()) {
+        Verbatim.write(Messages.show(letter, usual), json);
       }
       endList();
     }
@@ -71,14 +73,22 @@ final class ExportWriter {
     json.writeEndArray();
   }
 
-  /** An export may be handed to a player, so it leaves out who owns the other parties. */
-  void write(List<LedgerEntry> entries) throws IOException {
-    for (LedgerEntry entry : entries) {
+  void writeName(ProfileId id) throws IOException {
+    json.writeStartObject();
+    writeId(id);
+    json.writeEndObject();
+  }
+
+  /** An export that may be handed to a player must leave out who owns the parties. */
+  void write(List<Recorded> records, boolean withOwners) throws IOException {
+    for (Recorded record : records) {
+      LedgerEntry entry = record.describe();
       json.writeStartObject();
       json.writeStringField("time", entry.time().toString());
       json.writeStringField("kind", entry.kind().name());
       json.writeStringField("id", entry.id().orElse(null));
       json.writeStringField("memo", entry.memo().orElse(null));
+      json.writeStringField("record", record.link().journal() + ":" + record.link().attempt());
       beginList("parties");
       for (LedgerEntry.Party party : entry.parties()) {
         json.writeStartObject();
@@ -89,6 +99,9 @@ final class ExportWriter {
         }
         if (party.inbox()) {
           json.writeBooleanField("inbox", true);
+        }
+        if (withOwners && !party.owners().isEmpty()) {
+          writeTexts("owners", party.owners());
         }
         json.writeEndObject();
       }

@@ -1,27 +1,27 @@
 package dev.escrow.internal.admin;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.escrow.ProfileId;
-import dev.escrow.admin.HistoryPage;
-import dev.escrow.admin.LedgerEntry;
+import dev.escrow.admin.Owner;
+import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Entry;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
 import dev.escrow.storage.Item;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -37,21 +37,20 @@ final class Exporter {
     }
   }
 
-  private record Part(Stored stored, HistoryPage history) {}
+  private record Part(Stored stored, History history, History.Page newest) {}
 
   private interface Output {
     void write() throws IOException;
   }
 
   private final Job job;
-  private final Ledger ledger;
   private final ExportWriter writer;
-  private Consumer<String> onRecordRead = partition -> {};
+  private BiPredicate<Address, Recorded> listInHistory = (address, record) -> true;
+  private boolean withOwners;
   private long written;
 
   Exporter(Job job, OutputStream out) {
     this.job = job;
-    this.ledger = new Ledger(job);
     this.writer = new ExportWriter(out);
   }
 
@@ -59,41 +58,59 @@ final class Exporter {
     return document(() -> export(List.of(id), fetched -> true));
   }
 
-  /** An inbox stands for its profile only while that has no data, so that none comes twice. */
+  /**
+   * An inbox stands for its profile only while that has no data, so that none comes twice. Telling
+   * which transactions are in no history would take memory, so all of the store's follow.
+   */
   CompletableFuture<Long> store(String store) {
+    withOwners = true;
     Set<ProfileId> byInbox = new HashSet<>();
     Predicate<Fetched> unsaved = it -> it.profile.stored.document() == null && byInbox.add(it.id());
+    Predicate<Fetched> saved =
+        it -> it.profile.stored.document() != null && !byInbox.contains(it.id());
+    Predicate<Entry.Member> mayBeOfStore =
+        it -> it.address() == null || it.address().id().store().equals(store);
     return document(
         () ->
             job.scan(
-                "",
-                Address.HEAD,
-                page ->
-                    export(saved(page, store, false), it -> !byInbox.contains(it.id()))
-                        .thenCompose(done -> export(saved(page, store, true), unsaved))));
+                    "",
+                    Address.HEAD,
+                    page ->
+                        export(saved(page, store, false), saved)
+                            .thenCompose(done -> export(saved(page, store, true), unsaved)))
+                .thenCompose(
+                    done ->
+                        otherTransactions(
+                            it -> it.entry().members().stream().anyMatch(mayBeOfStore))));
   }
 
-  /** Keeps in memory only the keys of the owner's own profiles and transactions. */
-  CompletableFuture<Long> owner(String owner) {
-    Set<ProfileId> owned = new HashSet<>();
-    Set<String> inHistories = new HashSet<>();
-    onRecordRead = inHistories::add;
-    Predicate<Fetched> isOwned =
-        it -> it.profile.stored.owners().contains(owner) && owned.add(it.id());
-    Predicate<Entry.Member> isTheirs =
-        it ->
-            it.owners().contains(owner)
-                || (it.address() != null && owned.contains(it.address().id()));
+  /** Finds the profiles before it writes anything, so that a refusal leaves no half of a file. */
+  CompletableFuture<Long> owner(Owner owner) {
+    return Ownership.find(job, owner).thenCompose(this::owner);
+  }
+
+  private CompletableFuture<Long> owner(Ownership ownership) {
+    if (ownership.unreadable() > 0) {
+      return failedFuture(
+          new CorruptDataException(
+              null,
+              "the owners of "
+                  + ownership.unreadable()
+                  + " profiles cannot be read; check names them"));
+    }
+    PersonalData theirs = new PersonalData(ownership);
+    listInHistory = theirs::listInHistory;
+    Predicate<Recorded> counted =
+        record -> {
+          boolean listed = theirs.isUnlisted(record);
+          written += listed ? 1 : 0;
+          return listed;
+        };
     return document(
         () ->
-            Ownership.candidates(
-                    job,
-                    owner,
-                    unreadable -> {
-                      throw unreadable;
-                    })
-                .thenCompose(ids -> export(List.copyOf(ids), isOwned))
-                .thenCompose(done -> otherTransactions(inHistories, isTheirs)));
+            export(List.copyOf(ownership.profiles()), it -> theirs.include(it.profile.stored))
+                .thenCompose(done -> sharedProfiles(theirs.shared()))
+                .thenCompose(done -> otherTransactions(counted)));
   }
 
   private CompletableFuture<Long> document(Supplier<CompletableFuture<Void>> body) {
@@ -106,7 +123,7 @@ final class Exporter {
 
   private static List<ProfileId> saved(List<Item> page, String store, boolean inboxes) {
     return page.stream()
-        .filter(Head::holdsData)
+        .filter(Head::mayHoldData)
         .flatMap(item -> Heads.addressOfHead(item).stream())
         .filter(address -> address.inbox() == inboxes && address.id().store().equals(store))
         .map(Address::id)
@@ -134,12 +151,13 @@ final class Exporter {
   }
 
   private CompletableFuture<Part> fetch(Address address) {
-    return Stored.read(job.host(), address)
+    History history = new History(job, address);
+    return Stored.read(job, address)
         .thenCompose(
             stored ->
-                ledger
-                    .history(address, HISTORY_PAGE, stored.last(), onRecordRead)
-                    .thenApply(history -> new Part(stored, history)));
+                history
+                    .pageFrom(stored.last(), HISTORY_PAGE)
+                    .thenApply(newest -> new Part(stored, history, newest)));
   }
 
   private CompletableFuture<Void> write(Fetched fetched) {
@@ -155,39 +173,44 @@ final class Exporter {
       return Futures.done();
     }
     return output(() -> writer.beginList(name))
-        .thenCompose(begun -> writeFrom(part.stored.address(), part.history))
+        .thenCompose(begun -> writeFrom(part, part.newest))
         .thenCompose(done -> output(writer::endList));
   }
 
-  private CompletableFuture<Void> writeFrom(Address address, HistoryPage page) {
-    Link next = page.next().map(Ledger::parseCursor).orElse(null);
-    return output(() -> writer.write(page.entries()))
+  private CompletableFuture<Void> writeFrom(Part part, History.Page page) {
+    List<Recorded> listed =
+        page.records().stream()
+            .filter(it -> listInHistory.test(part.stored.address(), it))
+            .toList();
+    return output(() -> writer.write(listed, withOwners))
         .thenCompose(
             done ->
-                next == null
+                page.next() == null
                     ? Futures.done()
-                    : ledger
-                        .history(address, HISTORY_PAGE, next, onRecordRead)
-                        .thenCompose(older -> writeFrom(address, older)));
+                    : part.history
+                        .page(HISTORY_PAGE, page.next())
+                        .thenCompose(older -> writeFrom(part, older)));
   }
 
-  /** A party that was only read is in no history, and nor is a former owner. */
-  private CompletableFuture<Void> otherTransactions(
-      Set<String> inHistories, Predicate<Entry.Member> isTheirs) {
+  private CompletableFuture<Void> sharedProfiles(List<ProfileId> shared) {
+    written += shared.size();
+    return output(
+        () -> {
+          writer.endList();
+          writer.beginList("sharedProfiles");
+          for (ProfileId id : shared) {
+            writer.writeName(id);
+          }
+        });
+  }
+
+  /** A party that was only read is in no history, and nor is a former owner or an erased player. */
+  private CompletableFuture<Void> otherTransactions(Predicate<Recorded> wanted) {
     Function<List<Item>, CompletableFuture<?>> visit =
         page -> {
-          List<LedgerEntry> found = new ArrayList<>();
-          for (Item item : page) {
-            String partition = item.key().partition();
-            if (Journal.isJournal(partition) && !inHistories.contains(partition)) {
-              Entry entry = Journal.parse(item, null).entry();
-              if (entry != null && entry.members().stream().anyMatch(isTheirs)) {
-                found.add(Ledger.describe(partition, entry));
-              }
-            }
-          }
-          written += found.size();
-          return output(() -> writer.write(found));
+          List<Recorded> found =
+              page.stream().flatMap(item -> Recorded.in(item).stream()).filter(wanted).toList();
+          return output(() -> writer.write(found, withOwners));
         };
     return output(writer::endList)
         .thenCompose(ended -> output(() -> writer.beginList("otherTransactions")))
@@ -196,8 +219,7 @@ final class Exporter {
 
   /** The stream may block, so the loop never touches it. */
   private CompletableFuture<Void> output(Output output) {
-    return job.host()
-        .loop()
+    return job.loop()
         .perform(
             () -> {
               try {

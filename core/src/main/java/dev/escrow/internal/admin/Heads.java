@@ -4,18 +4,22 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.error.BusyException;
-import dev.escrow.internal.holding.Recovery;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Chunk;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
+import dev.escrow.storage.Proposal;
+import dev.escrow.storage.StorageException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +28,32 @@ final class Heads {
   private static final int MOST_TRIES = 50;
 
   private final Job job;
-  private final Host host;
 
   Heads(Job job) {
     this.job = job;
-    this.host = job.host();
   }
 
   CompletableFuture<Optional<Head>> read(Address address) {
-    return host.sender(address.id()).readHead(address);
+    return job.sender(address.id()).readHead(address);
+  }
+
+  /** As {@link #read}, but a damaged head comes as its {@link Salvage}. */
+  CompletableFuture<Optional<Head>> readOrSalvage(Address address) {
+    return job.sender(address.id())
+        .send(Call.read(address.headKey()))
+        .exceptionallyCompose(failure -> scanForUnreadable(address, failure))
+        .thenApply(item -> item.map(it -> Salvage.parse(address, it)));
+  }
+
+  /** As {@link #readOrSalvage}, with the pending resolved as its record shows. Writes nothing. */
+  CompletableFuture<Optional<Head>> readSettled(Address address) {
+    return readOrSalvage(address)
+        .thenCompose(
+            head ->
+                head.isEmpty()
+                    ? completedFuture(head)
+                    : orSalvage(head.get(), job.viewer(address).settle(head.get()))
+                        .thenApply(Optional::of));
   }
 
   /**
@@ -40,14 +61,22 @@ final class Heads {
    * Only {@link #replace} stores it.
    */
   CompletableFuture<Head> successorOf(Head head) {
-    Head next = head.takenBy(null);
-    return Recovery.settle(host, host.sender(head.address().id()), head).thenApply(next::with);
+    return job.recover(head).thenApply(head.takenBy(null)::with);
+  }
+
+  /** A head whose pending has a damaged journal record is as good as damaged itself. */
+  static CompletableFuture<Head> orSalvage(Head head, CompletableFuture<Head> resolved) {
+    return resolved.exceptionallyCompose(
+        failure ->
+            Futures.cause(failure) instanceof CorruptDataException
+                ? completedFuture(Salvage.of(head.address(), head.toItem()))
+                : failedFuture(failure));
   }
 
   /** Writes over exactly the head that was read. False does not prove that it never applied. */
   CompletableFuture<Boolean> replace(@Nullable Head read, Head next) {
     Condition unchanged = read == null ? Condition.ABSENT : Condition.exactly(read.version());
-    return host.sender(next.address().id()).send(Call.write(next.toItem(), unchanged));
+    return job.sender(next.address().id()).send(Call.write(next.toItem(), unchanged));
   }
 
   /** Frees and settles a head, as {@link #replace}. */
@@ -75,7 +104,7 @@ final class Heads {
     if (chunks.isEmpty()) {
       return completedFuture(chunks);
     }
-    return read(address)
+    return readOrSalvage(address)
         .thenApply(
             head ->
                 chunks.stream()
@@ -84,7 +113,8 @@ final class Heads {
   }
 
   static boolean mayNeed(Head head, Item chunk) {
-    return head.version().epoch() == chunk.version().epoch()
+    return Salvage.isSalvaged(head)
+        || head.version().epoch() == chunk.version().epoch()
         || Chunk.snapshotOf(chunk.key()).map(head.content()::names).orElse(true);
   }
 
@@ -94,9 +124,38 @@ final class Heads {
     return head.erasing() ? content.owners() : content.ownersOrDefault(head.address());
   }
 
+  /** Whether a head is all that an erasure left, and nobody is using the key again. */
+  static boolean isBareTombstone(Head head) {
+    Content content = head.content();
+    return content.tombstone() != null
+        && content.pending() == null
+        && head.lock() == null
+        && !head.erasing();
+  }
+
   /** The address of an item that is a head. */
   static Optional<Address> addressOfHead(Item item) {
     return Address.parse(item.key().partition()).filter(it -> it.headKey().equals(item.key()));
+  }
+
+  /** An adapter refuses to read an item that it could not have written, but a scan shows it. */
+  private CompletableFuture<Optional<Item>> scanForUnreadable(Address address, Throwable failure) {
+    if (!(Futures.cause(failure).getCause() instanceof StorageException refusal)
+        || refusal.kind() != StorageException.Kind.FATAL) {
+      return failedFuture(failure);
+    }
+    List<Item> found = new ArrayList<>();
+    Predicate<Item> isIt =
+        it -> it.key().equals(address.headKey()) && !it.fields().containsKey(Proposal.FORMAT);
+    return job.scan(
+            address.partition(),
+            Address.HEAD,
+            page -> completedFuture(found.addAll(page.stream().filter(isIt).toList())))
+        .thenCompose(
+            scanned ->
+                found.isEmpty()
+                    ? failedFuture(failure)
+                    : completedFuture(found.stream().findAny()));
   }
 
   private <R> CompletableFuture<R> retry(

@@ -1,71 +1,237 @@
 package dev.escrow.internal.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.ProfileId;
 import dev.escrow.admin.Imported;
-import dev.escrow.internal.admin.ExportReader.Wanted;
+import dev.escrow.admin.Imported.Status;
+import dev.escrow.admin.LedgerEntry;
+import dev.escrow.admin.Overwrite;
+import dev.escrow.error.InvalidDataException;
 import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.Lock;
 import java.io.InputStream;
+import java.security.MessageDigest;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One import: it reads the whole file to check it, and then again to store it. */
+/** One import or its preview. It reads the whole file to check it, and then again to store it. */
 final class Importer {
+  /** What the caller asked for. */
+  record Request(Callable<InputStream> file, Overwrite overwrite) {
+    Request {
+      requireNonNull(file, "file");
+      requireNonNull(overwrite, "overwrite");
+    }
+  }
+
+  /** What a preview showed: of which file, and of each profile its fate and the versions seen. */
+  record Shown(String fileDigest, Map<ProfileId, Sighting> profiles) {}
+
+  private record Sighting(Status status, String versions) {}
+
   private final Job job;
-  private final Loop loop;
   private final Servers servers;
-  private final boolean overwrite;
+  private final Request request;
   private final Consumer<Imported> results;
+  private final LedgerCopy ledger;
+  private BiConsumer<ProfileId, Verdict> onJudged = (id, verdict) -> {};
+  private @Nullable Shown confirmed;
+  private @Nullable CompletableFuture<String> otherTransactions;
+  private boolean hasProfiles;
+  private boolean hasOtherTransactions;
 
-  Importer(Job job, boolean overwrite, Consumer<Imported> results) {
+  Importer(Job job, Request request, Consumer<Imported> results) {
     this.job = job;
-    this.loop = job.host().loop();
-    this.servers = new Servers(job.host());
-    this.overwrite = overwrite;
+    this.servers = new Servers(job);
+    this.request = request;
     this.results = results;
+    this.ledger = new LedgerCopy(job);
   }
 
-  CompletableFuture<Void> run(Callable<InputStream> file) {
-    return pass(file, profile -> Futures.done()).thenCompose(sound -> pass(file, this::store));
+  /** Runs on a dry job, and remembers what it showed. */
+  CompletableFuture<Shown> preview() {
+    Map<ProfileId, Sighting> profiles = new HashMap<>();
+    onJudged = (id, verdict) -> profiles.put(id, sightingOf(verdict));
+    return check().thenCompose(digest -> storeAll().thenApply(done -> new Shown(digest, profiles)));
   }
 
-  private CompletableFuture<Void> pass(
-      Callable<InputStream> file, Function<List<Wanted>, CompletableFuture<?>> action) {
-    return loop.work(() -> new ExportReader(file))
+  /** Stores the file, or with a preview only what that showed. */
+  CompletableFuture<Void> run(@Nullable Shown shown) {
+    confirmed = shown;
+    return check()
+        .thenCompose(
+            digest ->
+                shown == null || shown.fileDigest.equals(digest)
+                    ? storeAll()
+                    : failedFuture(
+                        new InvalidDataException(null, "the file has changed since the preview")));
+  }
+
+  private CompletableFuture<String> check() {
+    return pass(
+        profile -> completedFuture(hasProfiles = true),
+        transaction -> completedFuture(hasOtherTransactions = true));
+  }
+
+  private CompletableFuture<Void> storeAll() {
+    return (hasProfiles ? pass(this::store, skipped -> Futures.done()) : copyOtherTransactions())
+        .thenRun(() -> {});
+  }
+
+  /** Reads the file once, and returns its digest. */
+  private CompletableFuture<String> pass(
+      Function<Wanted.Profile, CompletableFuture<?>> onProfile,
+      Function<Recorded, CompletableFuture<?>> onTransaction) {
+    return job.loop()
+        .work(() -> new ExportReader(request.file))
         .thenCompose(
             reader ->
                 job.repeat(
                         () ->
-                            loop.work(() -> readSome(reader))
+                            job.loop()
+                                .work(() -> reader.next(Job.WIDTH))
                                 .thenCompose(
                                     some ->
-                                        job.each(some, action)
-                                            .thenApply(done -> some.size() == Job.WIDTH)))
-                    .whenComplete((done, failure) -> reader.close()));
+                                        job.each(some.profiles(), onProfile)
+                                            .thenCompose(
+                                                done ->
+                                                    job.each(some.transactions(), onTransaction))
+                                            .thenApply(done -> !some.isLast())))
+                    .whenComplete((done, failure) -> reader.close())
+                    .thenApply(done -> reader.digest()));
   }
 
-  private static List<List<Wanted>> readSome(ExportReader reader) {
-    return Stream.generate(reader::next).takeWhile(it -> !it.isEmpty()).limit(Job.WIDTH).toList();
-  }
-
-  /** A profile that is refused keeps its inbox as it is, too. */
-  private CompletableFuture<Void> store(List<Wanted> parts) {
-    if (parts.isEmpty()) {
-      return Futures.done();
-    }
-    Replacement first = new Replacement(job, servers, parts.get(0), overwrite);
-    return first
-        .isCalledFor()
+  private CompletableFuture<Void> store(Wanted.Profile profile) {
+    return judge(profile)
+        .thenApply(verdict -> asConfirmed(profile.id(), verdict))
         .thenCompose(
-            calledFor ->
-                calledFor ? first.run().thenCompose(it -> carryOn(it, parts)) : Futures.done());
+            verdict -> {
+              onJudged.accept(profile.id(), verdict);
+              return job.loop()
+                  .work(() -> editsOf(verdict))
+                  .thenCompose(edits -> carryOut(verdict, edits));
+            });
   }
 
-  private CompletableFuture<Void> carryOn(Imported result, List<Wanted> parts) {
-    results.accept(result);
-    return result.refused() ? Futures.done() : store(parts.subList(1, parts.size()));
+  private CompletableFuture<Verdict> judge(Wanted.Profile profile) {
+    CompletableFuture<Optional<Drift>> data =
+        profile.data() == null
+            ? completedFuture(Optional.empty())
+            : Drift.read(job, profile.data()).thenApply(Optional::of);
+    return Drift.read(job, profile.inbox())
+        .thenCombine(
+            data,
+            (inbox, found) ->
+                isLocked(found.orElse(inbox).now().head())
+                    .thenApply(
+                        locked -> Verdict.of(found.orElse(null), inbox, request.overwrite, locked)))
+        .thenCompose(Function.identity());
+  }
+
+  /** A brief lock is no obstacle, since the transaction waits for it. */
+  private CompletableFuture<Boolean> isLocked(@Nullable Head head) {
+    Lock lock = head == null ? null : head.lock();
+    return lock != null && lock.isSession()
+        ? servers.isDead(lock.server()).thenApply(dead -> !dead)
+        : completedFuture(head != null && head.erasing());
+  }
+
+  private Verdict asConfirmed(ProfileId id, Verdict verdict) {
+    if (confirmed == null || verdict.status() == Status.LOCKED) {
+      return verdict;
+    }
+    Sighting shown = confirmed.profiles.get(id);
+    if (sightingOf(verdict).equals(shown) || verdict.status() == Status.UNCHANGED) {
+      return verdict;
+    }
+    return verdict.refusedAs(
+        shown != null && shown.status == Status.LOCKED ? Status.LOCKED : Status.CHANGED);
+  }
+
+  private static Sighting sightingOf(Verdict verdict) {
+    MessageDigest digest = Journal.sha256();
+    for (Drift part : verdict.parts()) {
+      digest.update((part.version() + " " + documentOf(part).revision() + " ").getBytes(UTF_8));
+    }
+    return new Sighting(verdict.status(), HexFormat.of().formatHex(digest.digest(), 0, 12));
+  }
+
+  private static Map<Drift, Document.Edited> editsOf(Verdict verdict) {
+    Map<Drift, Document.Edited> edits = new LinkedHashMap<>();
+    if (verdict.status() == Status.WRITTEN) {
+      verdict
+          .parts()
+          .forEach(part -> edits.put(part, documentOf(part).over(part.now().document())));
+    }
+    return edits;
+  }
+
+  private static Document documentOf(Drift part) {
+    Document wanted = part.wanted().document();
+    return wanted == null ? Document.ofInbox(List.of()) : wanted;
+  }
+
+  private CompletableFuture<Void> carryOut(Verdict verdict, Map<Drift, Document.Edited> edits) {
+    CompletableFuture<Status> done =
+        !verdict.accepts() || job.isDry()
+            ? completedFuture(verdict.status())
+            : job.each(verdict.parts(), this::copyHistory)
+                .thenCompose(
+                    copied ->
+                        edits.isEmpty()
+                            ? completedFuture(Status.UNCHANGED)
+                            : new ImportTransaction(job, edits).run());
+    return done.thenAccept(
+        status -> verdict.parts().forEach(part -> report(part, status, edits.get(part))));
+  }
+
+  /**
+   * The ids go first, so that no crash leaves a profile here whose receipts could be used again.
+   */
+  private CompletableFuture<?> copyHistory(Drift part) {
+    return part.isForeign()
+        ? copyOtherTransactions()
+            .thenCompose(copied -> ledger.history(part.now().address(), part.wanted().history()))
+        : Futures.done();
+  }
+
+  private CompletableFuture<?> copyOtherTransactions() {
+    if (otherTransactions == null && hasOtherTransactions && !job.isDry()) {
+      otherTransactions = pass(skipped -> Futures.done(), ledger::transaction);
+    }
+    return otherTransactions == null ? Futures.done() : otherTransactions;
+  }
+
+  private void report(Drift part, Status ofBoth, Document.@Nullable Edited edited) {
+    Address address = part.now().address();
+    Status status = ofBoth == Status.WRITTEN && !part.differs() ? Status.UNCHANGED : ofBoth;
+    boolean undoing = ofBoth == Status.WRITTEN || ofBoth == Status.WOULD_UNDO;
+    List<LedgerEntry> undone =
+        undoing ? part.dealings().stream().map(Recorded::describe).toList() : List.of();
+    results.accept(
+        new Imported(
+            address.id(),
+            address.inbox(),
+            status,
+            status == Status.WRITTEN ? requireNonNull(edited).changes() : List.of(),
+            undone,
+            undoing && part.reach() == Drift.Reach.SHORT));
   }
 }

@@ -9,7 +9,6 @@ import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.io.Call;
-import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Beat;
 import dev.escrow.internal.record.Head;
@@ -20,6 +19,8 @@ import dev.escrow.internal.record.Request;
 import dev.escrow.internal.record.Waiter;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Proposal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ final class Inspection {
   Inspection(Job job, Consumer<Finding> findings, boolean verifyData) {
     this.job = job;
     this.heads = new Heads(job);
-    this.servers = new Servers(job.host());
+    this.servers = new Servers(job);
     this.findings = findings;
     this.verifyData = verifyData;
   }
@@ -79,8 +80,11 @@ final class Inspection {
   }
 
   private CompletableFuture<Void> inspect(String partition, List<Item> items) {
+    if (items.stream().anyMatch(it -> isEscrows(it) && !it.fields().containsKey(Proposal.FORMAT))) {
+      throw new CorruptDataException(null, "a record is damaged, or another program wrote it");
+    }
     if (Journal.isJournal(partition)) {
-      items.forEach(record -> Journal.parse(record, null));
+      items.forEach(Recorded::in);
       return Futures.done();
     }
     if (partition.startsWith(Beat.SERVERS)) {
@@ -89,6 +93,13 @@ final class Inspection {
     return Address.parse(partition)
         .map(address -> inspectProfile(address, Listing.parse(address, items)))
         .orElse(Futures.done());
+  }
+
+  private static boolean isEscrows(Item item) {
+    Key key = item.key();
+    return Recorded.isJournalRecord(item)
+        || Heads.addressOfHead(item).isPresent()
+        || (key.partition().startsWith(Beat.SERVERS) && key.sort().equals(Beat.SORT));
   }
 
   private CompletableFuture<Void> inspectServer(String server, List<Item> items) {
@@ -125,10 +136,18 @@ final class Inspection {
 
   private CompletableFuture<Void> verify(Head head, List<Item> chunks) {
     Address address = head.address();
-    Unpacker unpacker = new Unpacker(job.host(), address, job.host().sender(address.id()));
     return Futures.forAll(
             verifyData ? head.content().payloads() : List.of(),
-            payload -> unpacker.unpack(payload, chunks))
+            payload ->
+                job.unpacker(address)
+                    .unpack(payload, chunks)
+                    .thenCompose(
+                        data ->
+                            address.inbox()
+                                    && data.isPresent()
+                                    && payload.equals(head.content().data())
+                                ? inspectMail(address, data.get().bytes())
+                                : Futures.done()))
         .exceptionallyCompose(
             failure -> {
               if (Futures.cause(failure) instanceof CorruptDataException damage) {
@@ -138,6 +157,12 @@ final class Inspection {
               }
               return failedFuture(failure);
             });
+  }
+
+  private CompletableFuture<Void> inspectMail(Address inbox, byte[] stored) {
+    return new UnclaimedMail(job, servers, inbox)
+        .explain(stored)
+        .thenAccept(why -> why.ifPresent(it -> report(Finding.Kind.UNCLAIMED_MAIL, inbox, it)));
   }
 
   private CompletableFuture<Void> inspectHead(Head head) {

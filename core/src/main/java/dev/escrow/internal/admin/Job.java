@@ -2,11 +2,22 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.ProfileId;
+import dev.escrow.Timings;
+import dev.escrow.internal.async.Dice;
 import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.holding.Recovery;
+import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.io.Call;
 import dev.escrow.internal.io.Host;
+import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.payload.Unpacker;
+import dev.escrow.internal.presence.Liveness;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Content;
+import dev.escrow.internal.record.Head;
 import dev.escrow.storage.Item;
-import dev.escrow.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -14,33 +25,95 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** One operator's call: its way to storage, and loops that run in bounded memory. */
+/** One operator's call: its way to storage and to the engine, and loops in bounded memory. */
 final class Job {
   /** How many profiles are worked on at once. Each may hold 4 MiB. */
   static final int WIDTH = 16;
 
+  private static final int CONCURRENT_REQUESTS = 32;
+
+  private final OperatorSettings settings;
+  private final Pace pace;
   private final Host host;
-  private final LongConsumer progress;
-  private final boolean dry;
+  private @Nullable Engine engine;
   private long scanned;
 
-  Job(Host host, LongConsumer progress, boolean dry) {
-    this.host = host;
-    this.progress = progress;
-    this.dry = dry;
+  /** Any thread. */
+  Job(OperatorSettings settings) {
+    Loop loop = new Loop(settings.scheduler());
+    this.settings = settings;
+    this.pace = new Pace(loop, settings.scanRate());
+    this.host =
+        new Host(
+            settings.storage(),
+            loop,
+            settings.dice(),
+            null,
+            settings.timings(),
+            pace,
+            CONCURRENT_REQUESTS);
   }
 
-  Host host() {
-    return host;
+  /** Answers only when background work has ended too, so that a process may exit. Any thread. */
+  <R> CompletableFuture<R> run(Supplier<CompletableFuture<R>> work) {
+    CompletableFuture<R> result = loop().submit(work);
+    return host.callbacks()
+        .deliver(
+            Futures.ended(result)
+                .thenComposeAsync(ended -> shutDown(), loop())
+                .thenCompose(ended -> result));
+  }
+
+  Loop loop() {
+    return host.loop();
+  }
+
+  Dice dice() {
+    return settings.dice();
+  }
+
+  Timings timings() {
+    return settings.timings();
+  }
+
+  Engine engine() {
+    if (engine == null) {
+      engine = new Engine(host);
+    }
+    return engine;
+  }
+
+  /** A sender whose failures name the subject. */
+  Sender sender(@Nullable ProfileId subject) {
+    return host.sender(subject);
+  }
+
+  Viewer viewer(Address address) {
+    return new Viewer(host, address);
+  }
+
+  Unpacker unpacker(Address address) {
+    return new Unpacker(host, address, sender(address.id()));
+  }
+
+  Liveness liveness(Consumer<String> onReaped) {
+    return new Liveness(host, onReaped);
+  }
+
+  /** As {@link Recovery#settle}. */
+  CompletableFuture<Content> recover(Head head) {
+    return Recovery.settle(host, sender(head.address().id()), head);
   }
 
   /** Whether writes have no effect, so that it is pointless to wait for one. */
   boolean isDry() {
-    return dry;
+    return settings.isDry();
   }
 
   long scanned() {
@@ -48,30 +121,26 @@ final class Job {
   }
 
   Instant now() {
-    return host.loop().scheduler().now();
+    return settings.scheduler().now();
   }
 
   <R> CompletableFuture<R> send(Call<R> call) {
-    return host.sender(null).send(call);
+    return sender(null).send(call);
   }
 
-  /** Hands over each page of a scan, and reads the next one meanwhile. */
+  /** Hands over each page of a paced scan. */
   CompletableFuture<Void> scan(
       String partitionPrefix, String sortPrefix, Function<List<Item>, CompletableFuture<?>> visit) {
-    Queue<CompletableFuture<Storage.Page>> ahead = new ArrayDeque<>();
-    ahead.add(send(Call.scan(partitionPrefix, sortPrefix, null)));
+    AtomicReference<@Nullable String> cursor = new AtomicReference<>();
     return repeat(
         () ->
-            ahead
-                .remove()
+            pace.page(limit -> send(Call.scan(partitionPrefix, sortPrefix, cursor.get(), limit)))
                 .thenCompose(
                     page -> {
-                      if (page.next() != null) {
-                        ahead.add(send(Call.scan(partitionPrefix, sortPrefix, page.next())));
-                      }
+                      cursor.set(page.next());
                       scanned += page.items().size();
-                      progress.accept(scanned);
-                      return visit.apply(page.items()).thenApply(visited -> !ahead.isEmpty());
+                      settings.progress().accept(scanned);
+                      return visit.apply(page.items()).thenApply(visited -> page.next() != null);
                     }));
   }
 
@@ -114,5 +183,17 @@ final class Job {
               }
             },
             host.loop());
+  }
+
+  private CompletableFuture<Void> shutDown() {
+    host.beginClosing();
+    return loop()
+        .awaitAtMost(timings().closeDeadline(), host.inFlight().idle())
+        .thenCompose(
+            idle ->
+                engine == null
+                    ? Futures.done()
+                    : loop().awaitAtMost(timings().requestTimeout(), engine.leave()))
+        .thenRun(host::stop);
   }
 }

@@ -1,25 +1,28 @@
 package dev.escrow.internal.admin;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.admin.HistoryPage;
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.holding.Viewer;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.record.Link;
-import dev.escrow.internal.text.Texts;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads journal records as the ledger. */
 final class Ledger {
-  private static final char CURSOR_SEPARATOR = ':';
+  /**
+   * Where a walk ended.
+   *
+   * @param next the link that it did not follow; null at the start of the history
+   * @param pruned whether that link's record is gone
+   */
+  record End(@Nullable Link next, boolean pruned) {}
 
   private final Job job;
 
@@ -28,104 +31,46 @@ final class Ledger {
   }
 
   CompletableFuture<Optional<LedgerEntry>> entry(String partition) {
-    return read(partition)
-        .thenApply(journal -> journal.map(Journal::entry).map(it -> describe(partition, it)));
+    return read(partition).thenApply(found -> found.map(Recorded::describe));
   }
 
-  /** A page from the newest transaction, which may be a pending that has committed. */
-  CompletableFuture<HistoryPage> history(Address address, int limit) {
-    return new Heads(job)
-        .read(address)
-        .thenCompose(
-            head ->
-                head.isEmpty()
-                    ? history(address, limit, null)
-                    : new Viewer(job.host(), address)
-                        .settle(head.get())
-                        .thenCompose(it -> history(address, limit, it.content().last())));
+  /** Another winner means that the record was pruned, and its id used again. */
+  CompletableFuture<Optional<Recorded>> read(Link link) {
+    return read(link.journal()).thenApply(found -> found.filter(it -> it.link().equals(link)));
   }
 
-  CompletableFuture<HistoryPage> history(Address address, int limit, @Nullable Link from) {
-    return history(address, limit, from, link -> {});
-  }
-
-  /** Also tells which records the page is made of. */
-  CompletableFuture<HistoryPage> history(
-      Address address, int limit, @Nullable Link from, Consumer<String> partitions) {
-    return walk(address, limit, from, new ArrayList<>(), partitions);
-  }
-
-  /** Any thread. */
-  static Link parseCursor(String cursor) {
-    int split = cursor.indexOf(CURSOR_SEPARATOR);
-    if (split < 0 || !Texts.isKey(cursor) || !Journal.isJournal(cursor.substring(0, split))) {
-      throw new IllegalArgumentException("not a cursor of a history: " + Texts.quote(cursor));
-    }
-    return new Link(cursor.substring(0, split), cursor.substring(split + 1));
-  }
-
-  static LedgerEntry describe(String partition, Entry entry) {
-    return new LedgerEntry(
-        kindOf(partition, entry),
-        Optional.ofNullable(entry.id()),
-        entry.time(),
-        Optional.ofNullable(entry.memo()),
-        entry.members().stream().map(Ledger::describe).toList());
-  }
-
-  private CompletableFuture<HistoryPage> walk(
-      Address address,
-      int limit,
-      @Nullable Link link,
-      List<LedgerEntry> found,
-      Consumer<String> partitions) {
-    if (link == null || found.size() == limit) {
-      Optional<String> next =
-          Optional.ofNullable(link).map(it -> it.journal() + CURSOR_SEPARATOR + it.attempt());
-      return completedFuture(new HistoryPage(List.copyOf(found), next, false));
-    }
-    return read(link.journal())
-        .thenCompose(
-            journal -> {
-              // Another winner means that the record was pruned, and its id used again.
-              Optional<Entry> entry =
-                  journal.filter(it -> it.wonBy(link.attempt())).map(Journal::entry);
-              Optional<Entry.Member> member = entry.flatMap(it -> memberOf(it, address));
-              if (member.isEmpty()) {
-                return completedFuture(
-                    new HistoryPage(List.copyOf(found), Optional.empty(), entry.isEmpty()));
+  /** Visits an address's transactions from a link backwards, while {@code follow} allows. */
+  CompletableFuture<End> walk(
+      Address address, @Nullable Link from, Predicate<Link> follow, Consumer<Recorded> visit) {
+    AtomicReference<End> at = new AtomicReference<>(new End(from, false));
+    return job.repeat(
+            () -> {
+              Link link = requireNonNull(at.get()).next;
+              if (link == null || !follow.test(link)) {
+                return completedFuture(false);
               }
-              found.add(describe(link.journal(), entry.orElseThrow()));
-              partitions.accept(link.journal());
-              return walk(address, limit, member.get().previous(), found, partitions);
-            });
+              return read(link)
+                  .thenApply(
+                      found -> {
+                        at.set(
+                            found.isEmpty()
+                                ? new End(link, true)
+                                : step(address, found.get(), visit));
+                        return found.isPresent();
+                      });
+            })
+        .thenApply(ended -> requireNonNull(at.get()));
   }
 
-  private CompletableFuture<Optional<Journal>> read(String partition) {
-    return job.host().sender(null).readJournal(partition);
+  private static End step(Address address, Recorded record, Consumer<Recorded> visit) {
+    Optional<Entry.Member> member = record.entry().memberAt(address);
+    member.ifPresent(found -> visit.accept(record));
+    return new End(member.map(Entry.Member::previous).orElse(null), false);
   }
 
-  private static Optional<Entry.Member> memberOf(Entry entry, Address address) {
-    return entry.members().stream().filter(it -> address.equals(it.address())).findAny();
-  }
-
-  /** The game cannot name an inbox, so a named one is Escrow's own doing. */
-  private static LedgerEntry.Kind kindOf(String partition, Entry entry) {
-    if (partition.startsWith(Journal.RECEIPTS)) {
-      return LedgerEntry.Kind.RECEIPT;
-    }
-    if (entry.members().stream().noneMatch(it -> it.named() && isInbox(it))) {
-      return LedgerEntry.Kind.TRANSACTION;
-    }
-    return entry.members().size() == 1 ? LedgerEntry.Kind.MAIL_SENT : LedgerEntry.Kind.MAIL_CLAIMED;
-  }
-
-  private static LedgerEntry.Party describe(Entry.Member member) {
-    return new LedgerEntry.Party(
-        Optional.ofNullable(member.address()).map(Address::id), isInbox(member), member.owners());
-  }
-
-  private static boolean isInbox(Entry.Member member) {
-    return !member.named() || (member.address() != null && member.address().inbox());
+  private CompletableFuture<Optional<Recorded>> read(String partition) {
+    return job.sender(null)
+        .readJournal(partition)
+        .thenApply(journal -> journal.flatMap(it -> Recorded.of(partition, it)));
   }
 }

@@ -2,67 +2,56 @@ package dev.escrow.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.Metrics;
 import dev.escrow.ProfileId;
-import dev.escrow.Timings;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Erasure;
+import dev.escrow.admin.ErasurePlan;
 import dev.escrow.admin.Finding;
 import dev.escrow.admin.HistoryPage;
+import dev.escrow.admin.ImportPlan;
 import dev.escrow.admin.Imported;
 import dev.escrow.admin.LedgerEntry;
+import dev.escrow.admin.Overwrite;
+import dev.escrow.admin.Owner;
 import dev.escrow.admin.ProfileStatus;
 import dev.escrow.admin.Pruning;
+import dev.escrow.admin.UnlockPlan;
 import dev.escrow.admin.Unlocked;
-import dev.escrow.internal.async.Dice;
 import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.Loop;
 import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
 import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.record.Lock;
 import dev.escrow.internal.text.Texts;
-import dev.escrow.storage.Storage;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Admin}. It checks arguments and starts jobs. Thread-safe. */
 public final class Operator implements Admin {
   private static final int MOST_ENTRIES = 1_000;
-  private static final int CONCURRENT_REQUESTS = 32;
 
   /** About 40 MB of keys and versions. */
   private static final int PRUNE_BATCH = 250_000;
 
-  private final Storage storage;
-  private final Loop loop;
-  private final Dice dice;
-  private final Timings timings;
-  private final LongConsumer progress;
+  private final OperatorSettings settings;
+  private final AtomicBoolean verified = new AtomicBoolean();
 
-  /** Loop only. */
-  private boolean verified;
-
-  public Operator(Storage storage, Loop loop, Dice dice, Timings timings, LongConsumer progress) {
-    this.storage = storage;
-    this.loop = loop;
-    this.dice = dice;
-    this.timings = timings;
-    this.progress = progress;
+  public Operator(OperatorSettings settings) {
+    this.settings = settings;
   }
 
   @Override
-  public Admin dryRun() {
-    return new Operator(new DryStorage(storage), loop, dice, timings, progress);
+  public Operator dryRun() {
+    return new Operator(settings.dry());
   }
 
   @Override
@@ -70,9 +59,8 @@ public final class Operator implements Admin {
     check(profile);
     return run(
         job ->
-            Stored.read(job.host(), Address.profile(profile))
-                .thenCombine(
-                    Stored.read(job.host(), Address.inboxOf(profile)), Stored::statusWith));
+            Stored.read(job, Address.profile(profile))
+                .thenCombine(Stored.read(job, Address.inboxOf(profile)), Stored::statusWith));
   }
 
   @Override
@@ -106,8 +94,8 @@ public final class Operator implements Admin {
   }
 
   @Override
-  public CompletableFuture<Long> exportOwner(String owner, OutputStream json) {
-    Texts.requireKey(owner, "owner");
+  public CompletableFuture<Long> exportOwner(Owner owner, OutputStream json) {
+    requireNonNull(owner, "owner");
     return exportTo(json, exporter -> exporter.owner(owner));
   }
 
@@ -119,28 +107,68 @@ public final class Operator implements Admin {
 
   @Override
   public CompletableFuture<Void> importFrom(
-      Callable<InputStream> file, boolean overwrite, Consumer<Imported> results) {
-    requireNonNull(file, "file");
+      Callable<InputStream> file, Overwrite overwrite, Consumer<Imported> results) {
+    Importer.Request request = new Importer.Request(file, overwrite);
     requireNonNull(results, "results");
-    return run(job -> new Importer(job, overwrite, results).run(file));
+    return run(job -> new Importer(job, request, results).run(null));
+  }
+
+  @Override
+  public CompletableFuture<ImportPlan> planImport(
+      Callable<InputStream> file, Overwrite overwrite, Consumer<Imported> preview) {
+    Importer.Request request = new Importer.Request(file, overwrite);
+    requireNonNull(preview, "preview");
+    return dryRun()
+        .run(
+            job ->
+                new Importer(job, request, preview)
+                    .preview()
+                    .thenApply(shown -> importPlan(request, shown)));
   }
 
   @Override
   public CompletableFuture<Erasure> erase(ProfileId profile) {
     check(profile);
-    return run(job -> Eraser.ofProfile(job, profile));
+    return run(job -> new Eraser(job, ErasureScope.of(profile)).run());
   }
 
   @Override
-  public CompletableFuture<Erasure> eraseOwner(String owner) {
-    Texts.requireKey(owner, "owner");
-    return run(job -> Eraser.ofOwner(job, owner));
+  public CompletableFuture<ErasurePlan> planErase(ProfileId profile) {
+    check(profile);
+    return run(job -> ErasureScope.of(profile).pinned(job).thenApply(this::erasurePlan));
+  }
+
+  @Override
+  public CompletableFuture<Erasure> eraseOwner(Owner owner) {
+    requireNonNull(owner, "owner");
+    return run(
+        job -> ErasureScope.of(job, owner).thenCompose(it -> new Eraser(job, it).runOrFail()));
+  }
+
+  @Override
+  public CompletableFuture<ErasurePlan> planEraseOwner(Owner owner) {
+    requireNonNull(owner, "owner");
+    return run(
+        job ->
+            ErasureScope.of(job, owner)
+                .thenCompose(scope -> scope.pinned(job))
+                .thenApply(this::erasurePlan));
   }
 
   @Override
   public CompletableFuture<Unlocked> unlock(ProfileId profile, boolean force) {
-    check(profile);
-    return run(job -> new Unlocking(job, Address.profile(profile)).run(force));
+    Address address = Address.profile(check(profile));
+    return run(job -> new Unlocking(job, address, force).run());
+  }
+
+  @Override
+  public CompletableFuture<UnlockPlan> planUnlock(ProfileId profile, boolean force) {
+    Address address = Address.profile(check(profile));
+    return run(
+        job ->
+            new Heads(job)
+                .read(address)
+                .thenApply(head -> unlockPlan(address, force, head.map(Head::lock).orElse(null))));
   }
 
   @Override
@@ -178,11 +206,49 @@ public final class Operator implements Admin {
       throw new IllegalArgumentException(
           "the limit must be from 1 to " + MOST_ENTRIES + ", not " + limit);
     }
-    if (cursor == null) {
-      return run(job -> new Ledger(job).history(address, limit));
-    }
-    Link from = Ledger.parseCursor(cursor);
-    return run(job -> new Ledger(job).history(address, limit, from));
+    History.Cursor from = cursor == null ? null : History.Cursor.parse(cursor);
+    return run(
+        job -> new History(job, address).page(limit, from).thenApply(History.Page::describe));
+  }
+
+  private ImportPlan importPlan(Importer.Request request, Importer.Shown shown) {
+    return results -> {
+      requireNonNull(results, "results");
+      return run(job -> new Importer(job, request, results).run(shown));
+    };
+  }
+
+  private ErasurePlan erasurePlan(ErasureScope scope) {
+    return new ErasurePlan() {
+      @Override
+      public CompletableFuture<Erasure> preview() {
+        return dryRun().run(job -> new Eraser(job, scope).run());
+      }
+
+      @Override
+      public CompletableFuture<Erasure> apply() {
+        return run(job -> new Eraser(job, scope).run());
+      }
+    };
+  }
+
+  private UnlockPlan unlockPlan(Address address, boolean force, @Nullable Lock seen) {
+    return new UnlockPlan() {
+      @Override
+      public Optional<String> holder() {
+        return Optional.ofNullable(seen).map(Lock::server);
+      }
+
+      @Override
+      public CompletableFuture<Unlocked> preview() {
+        return dryRun().run(job -> new Unlocking(job, address, force).runOnlyOn(seen));
+      }
+
+      @Override
+      public CompletableFuture<Unlocked> apply() {
+        return run(job -> new Unlocking(job, address, force).runOnlyOn(seen));
+      }
+    };
   }
 
   private CompletableFuture<Long> exportTo(
@@ -199,21 +265,13 @@ public final class Operator implements Admin {
 
   /** Conditions mean no more to an operator than to a server, on a table that is unfit. */
   private CompletableFuture<Void> verify(Job job) {
-    return verified ? Futures.done() : job.send(Call.verify()).thenRun(() -> verified = true);
+    return verified.get()
+        ? Futures.done()
+        : job.send(Call.verify()).thenRun(() -> verified.set(true));
   }
 
-  /** Answers only when the job's background work has ended too, so that a process may exit. */
   private <R> CompletableFuture<R> run(Function<Job, CompletableFuture<R>> work) {
-    Host host = new Host(storage, loop, dice, null, timings, new Metrics() {}, CONCURRENT_REQUESTS);
-    Job job = new Job(host, progress, storage instanceof DryStorage);
-    return host.callbacks()
-        .deliver(
-            loop.submit(
-                () -> {
-                  CompletableFuture<R> result = verify(job).thenCompose(fit -> work.apply(job));
-                  return Futures.ended(result)
-                      .thenCompose(ended -> host.inFlight().idle())
-                      .thenCompose(idle -> result);
-                }));
+    Job job = new Job(settings);
+    return job.run(() -> verify(job).thenCompose(fit -> work.apply(job)));
   }
 }

@@ -2,6 +2,7 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.admin.Admin;
 import dev.escrow.admin.Pruning;
 import dev.escrow.error.EscrowException;
 import dev.escrow.internal.async.Futures;
@@ -10,6 +11,7 @@ import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.Tombstone;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
 import java.time.Duration;
@@ -47,8 +49,15 @@ final class Pruner {
   CompletableFuture<Pruning> run() {
     Inspection upkeep =
         new Inspection(job, found -> leftovers += found.kind().repairable() ? 1 : 0, false);
-    return job.scan(Journal.TRANSACTIONS, "", this::list)
-        .thenCompose(listed -> upkeep.run(page -> spareNeeded(page).thenCompose(this::dropEmpty)))
+    Receipts receipts = new Receipts(job);
+    return job.scan(Journal.TRANSACTIONS, Journal.SORT, this::list)
+        .thenCompose(
+            listed ->
+                upkeep.run(
+                    page ->
+                        spareNeeded(page)
+                            .thenCompose(heads -> job.each(heads, this::dropIfEmpty))
+                            .thenCompose(dropped -> job.each(page, receipts::index))))
         .thenCompose(scanned -> deleteBatch())
         .thenApply(done -> new Pruning(transactions, stillNeeded, leftovers, emptyProfiles));
   }
@@ -66,42 +75,58 @@ final class Pruner {
 
   private boolean isOld(Item record) {
     try {
-      return Journal.parse(record, null).touched().isBefore(cutoff);
+      return Recorded.isJournalRecord(record)
+          && Journal.parse(record, null).touched().isBefore(cutoff);
     } catch (EscrowException unreadable) {
       return false;
     }
   }
 
-  /** A head that cannot be read may need any record, so it stops the run before any delete. */
+  /** A head of a newer format may need any record, so it stops the run before any delete. */
   private CompletableFuture<List<Head>> spareNeeded(List<Item> page) {
     List<Head> heads = new ArrayList<>();
     for (Item item : page) {
-      Heads.addressOfHead(item).ifPresent(address -> heads.add(Head.parse(address, item)));
-    }
-    for (Head head : heads) {
-      Content.Pending pending = head.content().pending();
-      if (pending != null && batch.remove(pending.link().journal()) != null) {
-        stillNeeded++;
-      }
+      Heads.addressOfHead(item)
+          .ifPresent(
+              address -> {
+                heads.add(Salvage.parse(address, item));
+                Salvage.journalOfPending(item).ifPresent(this::spare);
+              });
     }
     return completedFuture(heads);
   }
 
+  private void spare(String journal) {
+    stillNeeded += batch.remove(journal) == null ? 0 : 1;
+  }
+
   /**
    * A free head without data says no more than no head does, and its successor starts at a random
-   * epoch. One that was forced stays: its last holder may yet need it to learn a write's fate.
+   * epoch. One that was forced stays: its last holder may yet need it to learn a write's fate. A
+   * tombstone stays until no write from before it can arrive.
    */
-  private CompletableFuture<Void> dropEmpty(List<Head> heads) {
-    List<Head> empty =
-        heads.stream()
-            .filter(it -> it.content().data() == null && !it.erasing())
-            .filter(it -> it.lock() == null && it.forced() == null)
-            .toList();
-    return job.each(
-        empty,
-        head ->
-            job.send(Call.delete(head.toItem()))
-                .thenAccept(deleted -> emptyProfiles += deleted ? 1 : 0));
+  private CompletableFuture<?> dropIfEmpty(Head head) {
+    Content content = head.content();
+    if (!content.payloads().isEmpty() || head.erasing() || head.lock() != null) {
+      return Futures.done();
+    }
+    Tombstone tombstone = content.tombstone();
+    if (tombstone == null) {
+      return head.forced() == null ? drop(head) : Futures.done();
+    }
+    if (tombstone.time().plus(Admin.SHORTEST_RETENTION).isAfter(job.now())) {
+      return Futures.done();
+    }
+    // Only the tombstone leads a later erasure of its owner to mail that came late.
+    return new Heads(job)
+        .readOrSalvage(Address.inboxOf(head.address().id()))
+        .thenApply(inbox -> inbox.filter(it -> !it.content().payloads().isEmpty()).isPresent())
+        .thenCompose(hasMail -> hasMail ? Futures.done() : drop(head));
+  }
+
+  private CompletableFuture<Void> drop(Head head) {
+    return job.send(Call.delete(head.toItem()))
+        .thenAccept(deleted -> emptyProfiles += deleted ? 1 : 0);
   }
 
   private CompletableFuture<Void> deleteBatch() {

@@ -2,9 +2,8 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.io.Host;
 import dev.escrow.internal.presence.Liveness;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -12,14 +11,14 @@ import java.util.concurrent.CompletableFuture;
 
 /** Tells live servers from dead ones, which takes a beat for the one and several for the other. */
 final class Servers {
-  private final Host host;
+  private final Job job;
   private final Liveness liveness;
   private final Set<String> alive = new HashSet<>();
   private final Set<String> reaped = new LinkedHashSet<>();
 
-  Servers(Host host) {
-    this.host = host;
-    this.liveness = new Liveness(host, reaped::add);
+  Servers(Job job) {
+    this.job = job;
+    this.liveness = job.liveness(reaped::add);
   }
 
   /** Whether the server is known by now to be dead, as {@link Liveness.Verdict#DEAD}. */
@@ -29,7 +28,7 @@ final class Servers {
 
   /** Watches until it can tell. Only "alive" is remembered, since acting on it is always safe. */
   CompletableFuture<Boolean> isDead(String server) {
-    return isDead(server, new Deadline(host.loop(), host.timings().deadAfter().multipliedBy(3)));
+    return isDead(server, job.loop().now());
   }
 
   /** The servers whose beat was found to have stopped, and was deleted. */
@@ -37,7 +36,7 @@ final class Servers {
     return reaped;
   }
 
-  private CompletableFuture<Boolean> isDead(String server, Deadline patience) {
+  private CompletableFuture<Boolean> isDead(String server, long start) {
     if (alive.contains(server)) {
       return completedFuture(false);
     }
@@ -48,14 +47,16 @@ final class Servers {
               if (verdict == Liveness.Verdict.DEAD) {
                 return completedFuture(true);
               }
+              Duration patience = liveness.deadAfterOf(server).multipliedBy(3);
               // Over a slow link a beat moves without ever being seen to have just moved.
-              if (verdict == Liveness.Verdict.ALIVE || patience.passed()) {
+              if (verdict == Liveness.Verdict.ALIVE
+                  || job.loop().since(start).compareTo(patience) >= 0) {
                 alive.add(server);
                 return completedFuture(false);
               }
-              return host.loop()
-                  .sleep(host.timings().beat().dividedBy(4))
-                  .thenCompose(slept -> isDead(server, patience));
+              return job.loop()
+                  .sleep(job.timings().beat().dividedBy(4))
+                  .thenCompose(slept -> isDead(server, start));
             });
   }
 }

@@ -2,15 +2,17 @@ package dev.escrow.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.admin.ProfileStatus;
-import dev.escrow.internal.holding.Viewer;
-import dev.escrow.internal.io.Host;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.async.Futures;
 import dev.escrow.internal.record.Address;
 import dev.escrow.internal.record.Content;
 import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Link;
 import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.tx.Letter;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,20 +21,41 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is durable at one address.
  *
- * @param head with its pending settled as the journal showed it; null if there is none
+ * @param head with its pending settled as the journal showed it; null if there is none, or only a
+ *     tombstone
  * @param document null if nothing is saved
  */
 record Stored(Address address, @Nullable Head head, @Nullable Document document) {
-  static CompletableFuture<Stored> read(Host host, Address address) {
-    return new Viewer(host, address)
+  static CompletableFuture<Stored> read(Job job, Address address) {
+    return job.viewer(address)
         .read()
+        .thenApply(found -> found.filter(it -> !Heads.isBareTombstone(it.head())))
         .thenCompose(
             found ->
                 found.isEmpty()
                     ? completedFuture(new Stored(address, null, null))
-                    : host.loop()
+                    : job.loop()
                         .work(() -> Document.of(found.get()))
                         .thenApply(it -> new Stored(address, found.get().head(), it.orElse(null))));
+  }
+
+  /** As {@link #read}, but damaged data comes as a head that has data, with no document. */
+  static CompletableFuture<Stored> readEvenIfDamaged(Job job, Address address) {
+    return read(job, address)
+        .exceptionallyCompose(
+            failure ->
+                new Heads(job)
+                    .readSettled(address)
+                    .thenCompose(
+                        head ->
+                            Futures.cause(failure) instanceof CorruptDataException
+                                    || head.filter(Salvage::isSalvaged).isPresent()
+                                ? completedFuture(new Stored(address, head.orElse(null), null))
+                                : failedFuture(failure)));
+  }
+
+  boolean hasData() {
+    return head != null && head.content().data() != null;
   }
 
   /** Describes a profile, given its inbox. */
@@ -51,7 +74,9 @@ record Stored(Address address, @Nullable Head head, @Nullable Document document)
             saved.map(it -> it.bytes().length).orElse(0),
             lock.map(Lock::server),
             lock.filter(Lock::isSession).isPresent(),
-            inbox.document == null ? List.of() : inbox.document.letters(),
+            inbox.document == null
+                ? List.of()
+                : inbox.document.letters().stream().map(Letter::json).toList(),
             (head != null && head.erasing()) || (inbox.head != null && inbox.head.erasing())));
   }
 

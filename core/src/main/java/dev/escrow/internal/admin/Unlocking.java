@@ -9,6 +9,7 @@ import dev.escrow.internal.record.Head;
 import dev.escrow.internal.record.Lock;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Ends the one acquisition that held a profile when the operator looked, and no later one. */
@@ -16,27 +17,50 @@ final class Unlocking {
   private final Heads heads;
   private final Vacancy vacancy;
   private final Address address;
+  private final Servers servers;
+  private final boolean force;
   private final boolean dry;
   private Unlocked result = Unlocked.RELEASED;
 
-  Unlocking(Job job, Address address) {
+  Unlocking(Job job, Address address, boolean force) {
     this.heads = new Heads(job);
-    this.vacancy = new Vacancy(job, new Servers(job.host()), address);
+    this.servers = new Servers(job);
+    this.vacancy = new Vacancy(job, servers, address);
     this.address = address;
+    this.force = force;
     this.dry = job.isDry();
   }
 
-  CompletableFuture<Unlocked> run(boolean force) {
+  /** Frees whichever lock there is now. */
+  CompletableFuture<Unlocked> run() {
+    return run(any -> true);
+  }
+
+  /** Frees the lock only if it is the one that a plan saw; null if that saw none. */
+  CompletableFuture<Unlocked> runOnlyOn(@Nullable Lock planned) {
+    return run(lock -> lock.equals(planned));
+  }
+
+  private CompletableFuture<Unlocked> run(Predicate<Lock> confirmed) {
     return heads
         .read(address)
+        .thenApply(head -> head.filter(it -> !Heads.isBareTombstone(it)))
         .thenCompose(
             head -> {
               Lock lock = head.map(Head::lock).orElse(null);
               if (lock == null) {
                 return completedFuture(head.isEmpty() ? Unlocked.NOT_FOUND : Unlocked.NOT_LOCKED);
               }
-              return force
-                  ? heads.retry(address, () -> force(lock)).thenCompose(how -> tell(lock, how))
+              if (!confirmed.test(lock)) {
+                return completedFuture(Unlocked.CHANGED);
+              }
+              if (force) {
+                return heads.retry(address, () -> force(lock)).thenCompose(how -> tell(lock, how));
+              }
+              return dry
+                  ? servers
+                      .isDead(lock.server())
+                      .thenApply(dead -> dead ? Unlocked.TAKEN : Unlocked.RELEASED)
                   : heads.retry(address, () -> await(lock));
             });
   }
@@ -46,16 +70,13 @@ final class Unlocking {
   }
 
   private CompletableFuture<Optional<Unlocked>> await(Lock lock) {
-    return (dry ? vacancy.withoutAsking() : vacancy.byAsking(lock::equals))
+    return vacancy
+        .byAsking(lock::equals)
         .thenCompose(
-            seen -> {
-              if (!lock.equals(seen.holder())) {
-                return take(seen.head(), lock);
-              }
-              return dry
-                  ? completedFuture(Optional.of(Unlocked.RELEASED))
-                  : failedFuture(vacancy.timedOut(lock));
-            });
+            seen ->
+                lock.equals(seen.holder())
+                    ? failedFuture(vacancy.timedOut(lock))
+                    : take(seen.head(), lock));
   }
 
   private CompletableFuture<Optional<Unlocked>> take(@Nullable Head head, Lock lock) {

@@ -17,7 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One wait, of at most the wait limit, for a head that no live server holds. */
+/**
+ * One wait, of at most the wait limit, for a head that no live server holds. It takes no lock: only
+ * a session's lock may ask a holder to leave, and the game's trades would abort on meeting one.
+ */
 final class Vacancy {
   private static final Duration POLL = Duration.ofMillis(100);
 
@@ -42,20 +45,15 @@ final class Vacancy {
     this.heads = new Heads(job);
     this.servers = servers;
     this.address = address;
-    this.deadline = new Deadline(job.host().loop(), job.host().timings().waitLimit());
+    this.deadline = new Deadline(job.loop(), job.timings().waitLimit());
   }
 
   /** Asks a session to save and let go. A dry run takes it that the session would. */
   CompletableFuture<Seen> byAsking(Predicate<Lock> unwanted) {
     if (job.isDry()) {
-      return heads.read(address).thenApply(head -> new Seen(head.orElse(null), null));
+      return heads.readOrSalvage(address).thenApply(head -> new Seen(head.orElse(null), null));
     }
-    return look(true, unwanted).thenCompose(seen -> withdraw().thenApply(withdrawn -> seen));
-  }
-
-  /** Waits out a brief lock, but not a live session. */
-  CompletableFuture<Seen> withoutAsking() {
-    return look(false, lock -> true);
+    return look(unwanted).thenCompose(seen -> withdraw().thenApply(withdrawn -> seen));
   }
 
   /** Leaves a release request, which a holder that has lost the lock answers by ending. */
@@ -65,7 +63,7 @@ final class Vacancy {
     }
     Item note =
         new Request(Request.Kind.RELEASE, address, holder.id())
-            .toItem(holder.server(), job.host().dice().epoch());
+            .toItem(holder.server(), job.dice().epoch());
     return withdraw()
         .thenCompose(
             withdrawn -> {
@@ -80,9 +78,9 @@ final class Vacancy {
         address.id(), holder.server(), "it was still locked after " + deadline);
   }
 
-  private CompletableFuture<Seen> look(boolean asking, Predicate<Lock> unwanted) {
+  private CompletableFuture<Seen> look(Predicate<Lock> unwanted) {
     return heads
-        .read(address)
+        .readOrSalvage(address)
         .thenCompose(
             found -> {
               Head head = found.orElse(null);
@@ -90,7 +88,7 @@ final class Vacancy {
               if (holder == null || !unwanted.test(holder)) {
                 return completedFuture(new Seen(head, holder));
               }
-              boolean last = deadline.passed() || (holder.isSession() && !asking);
+              boolean last = deadline.passed();
               return (last ? servers.isDead(holder.server()) : servers.seemsDead(holder.server()))
                   .thenCompose(
                       dead ->
@@ -98,12 +96,12 @@ final class Vacancy {
                               ? completedFuture(new Seen(head, dead ? null : holder))
                               : ask(holder)
                                   .thenCompose(sent -> pause())
-                                  .thenCompose(slept -> look(asking, unwanted)));
+                                  .thenCompose(slept -> look(unwanted)));
             });
   }
 
   private CompletableFuture<Void> pause() {
-    return job.host().loop().sleep(job.host().dice().jitter(POLL, 0.8));
+    return job.loop().sleep(job.dice().jitter(POLL, 0.8));
   }
 
   private CompletableFuture<?> withdraw() {

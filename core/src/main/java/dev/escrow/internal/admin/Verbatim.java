@@ -1,5 +1,7 @@
 package dev.escrow.internal.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -8,12 +10,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import dev.escrow.internal.data.value.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,24 +19,22 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Copies JSON token by token, so that order and every digit survive. Any thread. */
 public final class Verbatim {
   /** The levels that an export puts around a profile's data or a message. */
-  private static final int WRAPPING = 4;
+  private static final int WRAPPING = 5;
 
   static final JsonFactory JSON =
-      new JsonFactoryBuilder()
+      withoutSurrogateCombining(new JsonFactoryBuilder())
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNestingDepth(Refusal.MAX_DEPTH + WRAPPING).build())
-          .streamWriteConstraints(
-              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
           .build();
 
   /** Bytes that merely parse, such as UTF-16 or a byte order mark, are a codec's own affair. */
@@ -63,19 +59,21 @@ public final class Verbatim {
   }
 
   /** Writes for people: indented, and with no character that a terminal or an editor would obey. */
-  public static JsonGenerator legible(OutputStream out) throws IOException {
-    DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-    Separators separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withArrayEmptySeparator("")
-            .withObjectEmptySeparator("");
+  static JsonGenerator legible(OutputStream out) throws IOException {
     return JSON.createGenerator(out)
         .setCharacterEscapes(new InvisibleEscapes())
-        .setPrettyPrinter(
-            new DefaultPrettyPrinter(separators)
-                .withObjectIndenter(lines)
-                .withArrayIndenter(lines));
+        .setPrettyPrinter(new Indentation());
+  }
+
+  /** The same value as {@link #legible} writes it. */
+  public static String indented(String json) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try (JsonGenerator to = legible(text)) {
+      write(json.getBytes(UTF_8), to);
+    } catch (IOException malformed) {
+      throw new IllegalArgumentException("this is not JSON", malformed);
+    }
+    return text.toString(UTF_8);
   }
 
   /** Reads the value at the parser's current token, without white space. */
@@ -88,11 +86,21 @@ public final class Verbatim {
   }
 
   /** Writes well-formed JSON as the generator's next value. */
-  public static void write(byte[] json, JsonGenerator to) throws IOException {
+  static void write(byte[] json, JsonGenerator to) throws IOException {
     try (JsonParser from = STORED.createParser(json)) {
-      from.nextToken();
+      if (from.nextToken() == null) {
+        throw new JsonParseException(from, "there is no value");
+      }
       copy(from, to, () -> false);
     }
+  }
+
+  /** The feature came in Jackson 2.18, and garbles a lone surrogate. */
+  private static JsonFactoryBuilder withoutSurrogateCombining(JsonFactoryBuilder builder) {
+    Stream.of(JsonWriteFeature.values())
+        .filter(feature -> feature.name().equals("COMBINE_UNICODE_SURROGATES_IN_UTF8"))
+        .forEach(builder::disable);
+    return builder;
   }
 
   private static void copy(JsonParser from, JsonGenerator to, BooleanSupplier tooLarge)

@@ -99,7 +99,11 @@ public final class Heartbeat {
 
   /** A rejection means that an earlier try landed. */
   private CompletableFuture<Boolean> create() {
-    return direct(Call.write(Beat.item(server, requireNonNull(sent.get())), Condition.ABSENT));
+    return direct(Call.write(item(requireNonNull(sent.get())), Condition.ABSENT));
+  }
+
+  private Item item(Version version) {
+    return Beat.item(server, version, host.timings().deadAfter());
   }
 
   private void begin() {
@@ -124,10 +128,7 @@ public final class Heartbeat {
     Version next = sent.updateAndGet(last -> new Version(last.epoch(), last.sequence() + 1));
     Condition earlier = new Condition.Between(next.epoch(), 0, next.sequence());
     host.gate()
-        .sendNow(
-            Call.write(Beat.item(server, next), earlier),
-            host.timings().requestTimeout(),
-            this::answered);
+        .sendNow(Call.write(item(next), earlier), host.timings().requestTimeout(), this::answered);
   }
 
   private void answered(boolean written) {

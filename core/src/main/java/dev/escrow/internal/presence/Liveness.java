@@ -62,9 +62,16 @@ public final class Liveness {
     return watch.verdict();
   }
 
+  /** How long a server's beat may stand still: what its last beat said, or else our own setting. */
+  public Duration deadAfterOf(String server) {
+    Watch watch = watches.get(server);
+    return watch == null ? host.timings().deadAfter() : watch.deadAfter;
+  }
+
   private final class Watch {
     private final String server;
     private @Nullable CompletableFuture<Verdict> latest;
+    private Duration deadAfter = host.timings().deadAfter();
     private long askedAt;
     private long outagesSeen;
     private @Nullable Version version;
@@ -113,6 +120,7 @@ public final class Liveness {
 
     private CompletableFuture<Verdict> judge(Item beat, long previouslyAsked, long asked) {
       Version seen = Beat.versionOf(beat);
+      deadAfter = Beat.deadAfterOf(beat).orElse(host.timings().deadAfter());
       if (version != null && !version.equals(seen)) {
         stillAtOldVersion = previouslyAsked;
       }
@@ -122,7 +130,7 @@ public final class Liveness {
         outagesSeen = host.meter().outages();
         beats.forget(server);
       }
-      if (beats.observe(server, seen, asked).compareTo(host.timings().deadAfter()) >= 0) {
+      if (beats.observe(server, seen, asked).compareTo(deadAfter) >= 0) {
         return reap(beat);
       }
       Duration lately = host.timings().beat().multipliedBy(2);

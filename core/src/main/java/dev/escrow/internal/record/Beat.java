@@ -3,6 +3,8 @@ package dev.escrow.internal.record;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Version;
+import java.time.Duration;
+import java.util.Optional;
 
 /** A server's presence record. Its version moves for as long as the server lives. */
 public final class Beat {
@@ -11,6 +13,8 @@ public final class Beat {
 
   /** The sort key of a presence record. */
   public static final String SORT = "beat";
+
+  private static final String DEAD_AFTER = "deadAfter";
 
   private Beat() {}
 
@@ -22,8 +26,19 @@ public final class Beat {
     return new Key(partition(server), SORT);
   }
 
-  public static Item item(String server, Version version) {
-    return new FieldWriter().toItem(key(server), version);
+  /** It stays in the first format, because servers of release 0.1.0 watch it too. */
+  public static Item item(String server, Version version, Duration deadAfter) {
+    return new FieldWriter()
+        .whole(DEAD_AFTER, Math.max(1, deadAfter.toMillis()))
+        .toItem(key(server), version, FieldReader.FIRST_FORMAT);
+  }
+
+  /** How long the beat may stand still, by its server's own setting. Release 0.1.0 did not say. */
+  public static Optional<Duration> deadAfterOf(Item item) {
+    FieldReader fields = FieldReader.of(item, "presence", null);
+    return fields.has(DEAD_AFTER)
+        ? Optional.of(Duration.ofMillis(fields.whole(DEAD_AFTER)))
+        : Optional.empty();
   }
 
   /** The version of a stored beat, if this server can tell what it means. */

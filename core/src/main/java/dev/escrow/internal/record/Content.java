@@ -1,7 +1,6 @@
 package dev.escrow.internal.record;
 
 import dev.escrow.storage.Value;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -72,8 +71,8 @@ public record Content(
   }
 
   /** What an erasure leaves of a profile. */
-  public static Content erased(Instant time) {
-    return new Content(List.of(), List.of(), null, null, null, Wear.NONE, new Tombstone(time));
+  public static Content erased(Tombstone tombstone) {
+    return new Content(List.of(), List.of(), null, null, null, Wear.NONE, tombstone);
   }
 
   /** This content once the pending's journal record is known; null if there is no such record. */

@@ -3,6 +3,7 @@ package dev.escrow.internal.record;
 import dev.escrow.storage.Value;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,21 @@ import org.jspecify.annotations.Nullable;
  * What the ledger keeps of a committed transaction.
  *
  * @param id null once erased
+ * @param byOperator whether the transaction was an operator's import
+ * @param copied whether it committed in another table, and came here in an export
  */
 public record Entry(
-    @Nullable String id, Instant time, @Nullable String memo, List<Member> members) {
+    @Nullable String id,
+    Instant time,
+    @Nullable String memo,
+    List<Member> members,
+    boolean byOperator,
+    boolean copied) {
+  /** The entry of a transaction that a game server runs. */
+  public Entry(@Nullable String id, Instant time, @Nullable String memo, List<Member> members) {
+    this(id, time, memo, members, false, false);
+  }
+
   /**
    * One participant.
    *
@@ -40,6 +53,16 @@ public record Entry(
     }
   }
 
+  /** The member at this address, unless it took no part or has been erased. */
+  public Optional<Member> memberAt(Address address) {
+    return members.stream().filter(it -> address.equals(it.address)).findAny();
+  }
+
+  /** The same transaction, described otherwise. */
+  public Entry with(@Nullable String otherId, @Nullable String otherMemo, List<Member> others) {
+    return new Entry(otherId, time, otherMemo, others, byOperator, copied);
+  }
+
   /** Whether exactly these participants were named, in any order. */
   public boolean namedExactly(Set<Address> addresses) {
     List<Member> named = members.stream().filter(Member::named).toList();
@@ -52,7 +75,9 @@ public record Entry(
         fields.textOrNull("id"),
         Instant.ofEpochMilli(fields.whole("time")),
         fields.textOrNull("memo"),
-        fields.nestedList("members", Member::read));
+        fields.nestedList("members", Member::read),
+        fields.has("import"),
+        fields.has("copied"));
   }
 
   public Value toValue() {
@@ -61,6 +86,8 @@ public record Entry(
         .whole("time", time.toEpochMilli())
         .text("memo", memo)
         .list("members", members, Member::toValue)
+        .put("import", byOperator ? new Value.Whole(1) : null)
+        .put("copied", copied ? new Value.Whole(1) : null)
         .toValue();
   }
 }

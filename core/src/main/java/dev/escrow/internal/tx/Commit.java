@@ -119,7 +119,9 @@ final class Commit {
             id,
             host.loop().scheduler().now(),
             plan.memo(),
-            drafts.stream().map(Draft::member).toList());
+            drafts.stream().map(Draft::member).toList(),
+            plan.kind() == Plan.Kind.IMPORT,
+            false);
     Proposal proposal = Journal.commit(link, entry, host.dice().epoch());
     int size = requireNonNull(proposal.entry()).size();
     int limit = host.itemLimit() - JOURNAL_ALLOWANCE;

@@ -20,6 +20,7 @@ public final class Draft<T> {
   private final Checked<T> before;
   private Checked<T> checked;
   private List<String> owners;
+  private @Nullable Link previous;
 
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
@@ -30,6 +31,7 @@ public final class Draft<T> {
     this.before = party.begin();
     this.checked = before;
     this.owners = party.owners();
+    this.previous = party.holding().last();
   }
 
   /** The draft's value: the same object each time, so that changes to a mutable one count. */
@@ -48,6 +50,11 @@ public final class Draft<T> {
   /** Replaces the owners, who change with the value or not at all. */
   public void setOwners(List<String> others) {
     owners = others;
+  }
+
+  /** Makes a profile with no history continue one that was copied from another table. */
+  public void continueHistory(Link newest) {
+    previous = previous == null ? newest : previous;
   }
 
   /** Applies a function and checks its result at once. If either fails, the draft is as it was. */
@@ -75,8 +82,7 @@ public final class Draft<T> {
   }
 
   Entry.Member member() {
-    Holding<T> holding = party.holding();
-    return new Entry.Member(party.address(), named, owners, holding.last());
+    return new Entry.Member(party.address(), named, owners, previous);
   }
 
   /**

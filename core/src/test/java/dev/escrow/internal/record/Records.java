@@ -42,7 +42,7 @@ final class Records {
         new Sample(head.toItem(), item -> Head.parse(address, item), head),
         new Sample(request.toItem(token(), number()), Request::parse, request),
         new Sample(waiter.toItem(), item -> Waiter.parse(address, item), waiter),
-        new Sample(Beat.item(token(), beat), Beat::versionOf, beat),
+        new Sample(Beat.item(token(), beat, Duration.ofSeconds(6)), Beat::versionOf, beat),
         new Sample(
             Chunk.item(Chunk.key(address, token(), 0), number(), bytes.array()),
             item -> new Value.Bytes(Chunk.bytes(address, item)),
@@ -77,7 +77,7 @@ final class Records {
     Content empty =
         random.nextBoolean()
             ? Content.EMPTY.withOwners(some(this::text))
-            : Content.erased(Instant.ofEpochMilli(number()));
+            : Content.erased(new Tombstone(Instant.ofEpochMilli(number()), 7L));
     Content content =
         random.nextInt(5) == 0
             ? empty.withPending(pending)

@@ -6,7 +6,9 @@ import dev.escrow.Escrow;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Erasure;
+import dev.escrow.admin.ErasurePlan;
 import dev.escrow.admin.HistoryPage;
+import dev.escrow.admin.Owner;
 import dev.escrow.storage.InMemoryStorage;
 import java.io.ByteArrayOutputStream;
 import org.junit.jupiter.api.Test;
@@ -24,12 +26,16 @@ class AdminSamplesTest {
     Admin admin = Admin.on(storage).build();
     HistoryPage page = admin.history(new ProfileId("heroes", "alice"), 20, null).join();
     admin.exportOwner("alice", json).join();
-    Erasure foreseen = admin.dryRun().eraseOwner("alice").join();
-    Erasure done = admin.eraseOwner("alice").join();
+    ErasurePlan plan = admin.planEraseOwner(Owner.of("alice")).join();
+    Erasure foreseen = plan.preview().join();
+    Erasure done = plan.apply().join();
 
     assertThat(page.entries()).hasSize(1);
     assertThat(json.toByteArray()).asString().contains("\"coins\": 150", "order-1");
     assertThat(done).isEqualTo(foreseen);
-    assertThat(storage.items().toString()).doesNotContain("alice");
+    assertThat(storage.items())
+        .filteredOn(item -> item.toString().contains("alice"))
+        .singleElement()
+        .matches(item -> item.fields().containsKey("tombstone"));
   }
 }

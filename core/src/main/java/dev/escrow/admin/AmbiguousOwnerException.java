@@ -1,0 +1,20 @@
+package dev.escrow.admin;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.text.Texts;
+import java.util.Collection;
+
+/**
+ * An owner's id is also the key of a profile that may be somebody else's, such as a guild's.
+ * Nothing was changed or exported. Name the {@link Owner#playerStores} to settle it.
+ */
+public final class AmbiguousOwnerException extends IllegalArgumentException {
+  private static final long serialVersionUID = 1;
+
+  /** Names the profiles that the id fits. */
+  public AmbiguousOwnerException(String owner, Collection<ProfileId> profiles) {
+    super(
+        "the id %s fits %s, which may not be one person's; name the stores whose keys are players' ids"
+            .formatted(Texts.quote(owner), profiles));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.escrow.internal.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.Outcome;
+import dev.escrow.admin.Imported.Status;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.holding.Holding;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Head;
+import dev.escrow.internal.tx.Draft;
+import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.tx.Plan;
+import dev.escrow.internal.tx.Workspace;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces a profile and its inbox in one transaction of the engine, provided that under their
+ * locks both are still as they were read.
+ */
+final class ImportTransaction {
+  private final Job job;
+  private final Map<Drift, Document.Edited> replacements;
+  private final Map<Object, Party<?>> parties = new LinkedHashMap<>();
+
+  ImportTransaction(Job job, Map<Drift, Document.Edited> replacements) {
+    this.job = job;
+    this.replacements = replacements;
+  }
+
+  CompletableFuture<Status> run() {
+    for (Drift part : replacements.keySet()) {
+      Address address = part.now().address();
+      parties.put(address, job.engine().party(address, RawSchema.SOURCE));
+    }
+    Plan<Boolean> plan =
+        new Plan<>(
+            parties, job.dice().token(), Plan.Kind.IMPORT, null, false, job.timings(), this::body);
+    return Futures.forAll(replacements.keySet(), part -> makeLockable(part.now().head()))
+        .thenCompose(lockable -> job.engine().run(plan))
+        .thenApply(ImportTransaction::statusAfter);
+  }
+
+  /** If the write is rejected, the head has changed, and the body will see that. */
+  private CompletableFuture<?> makeLockable(@Nullable Head head) {
+    return head != null && Salvage.isSalvaged(head)
+        ? new Heads(job).replace(head, head.takenBy(null))
+        : Futures.done();
+  }
+
+  private boolean body(Workspace workspace) {
+    replacements.forEach(
+        (part, edited) -> {
+          Document document = edited.document();
+          Stored read = part.now();
+          Draft<RawSchema.Raw> draft = workspace.draftOf(read.address());
+          if (!isAsRead(read, requireNonNull(parties.get(read.address())).holding(), draft.get())) {
+            workspace.abort("it has changed since it was read");
+          }
+          draft.set(new RawSchema.Raw(document.bytes(), document.migrations()));
+          draft.setOwners(document.owners());
+          if (part.isForeign() && !part.wanted().history().isEmpty()) {
+            draft.continueHistory(part.wanted().history().get(0).link());
+          }
+        });
+    return true;
+  }
+
+  private static boolean isAsRead(Stored read, Holding<?> locked, RawSchema.Raw value) {
+    String revision = read.document() == null ? null : read.document().revision();
+    return Objects.equals(read.last(), locked.last())
+        && Objects.equals(revision, revisionOf(locked, value));
+  }
+
+  private static @Nullable String revisionOf(Holding<?> locked, RawSchema.Raw value) {
+    try {
+      return value.equals(RawSchema.NOTHING)
+          ? null
+          : Document.of(locked.address(), locked.owners(), value.migrations(), value.bytes())
+              .revision();
+    } catch (CorruptDataException damaged) {
+      return null;
+    }
+  }
+
+  private static Status statusAfter(Outcome outcome) {
+    if (!(outcome instanceof Outcome.Aborted aborted)) {
+      return Status.WRITTEN;
+    }
+    return switch (aborted.reason()) {
+      case DECLINED -> Status.CHANGED;
+      case PROFILE_LOCKED, LOCK_LOST, BUSY -> Status.LOCKED;
+      default ->
+          throw new CompletionException(
+              aborted.cause().orElseGet(() -> new IllegalStateException(aborted.message())));
+    };
+  }
+}

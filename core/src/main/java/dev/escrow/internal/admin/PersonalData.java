@@ -1,0 +1,71 @@
+package dev.escrow.internal.admin;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Entry;
+import dev.escrow.internal.record.Link;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Decides what of the table is one owner's alone, for an export that will be handed to them. A
+ * profile with other owners too, such as a guild bank, holds those people's dealings.
+ */
+final class PersonalData {
+  private final Ownership ownership;
+  private final Set<ProfileId> own = new HashSet<>();
+  private final List<ProfileId> shared = new ArrayList<>();
+  private final Set<Link> listed = new HashSet<>();
+
+  PersonalData(Ownership ownership) {
+    this.ownership = ownership;
+  }
+
+  /** Whether a profile is exported whole. One that is shared is noted instead. */
+  boolean include(Stored profile) {
+    ProfileId id = profile.address().id();
+    // With no data there is only an inbox, which the search found by its key or its tombstone.
+    if (!profile.hasData() || ownership.coversAlone(id, profile.owners())) {
+      return own.add(id);
+    }
+    if (ownership.covers(id, profile.owners())) {
+      shared.add(id);
+    }
+    return false;
+  }
+
+  List<ProfileId> shared() {
+    return List.copyOf(shared);
+  }
+
+  /** Whether a transaction in an included history is the owner's, and not a former owner's. */
+  boolean listInHistory(Address address, Recorded record) {
+    boolean theirs = address.inbox() || isTheirs(record);
+    if (theirs) {
+      listed.add(record.link());
+    }
+    return theirs;
+  }
+
+  /** Whether a transaction is the owner's, and was in none of the histories. */
+  boolean isUnlisted(Recorded record) {
+    return isTheirs(record) && !listed.contains(record.link());
+  }
+
+  private boolean isTheirs(Recorded record) {
+    return record.entry().members().stream().anyMatch(this::isTheirs);
+  }
+
+  /** Before a profile is given owners its key owns it, and an inbox never has any. */
+  private boolean isTheirs(Entry.Member member) {
+    if (member.address() == null) {
+      return false;
+    }
+    ProfileId id = member.address().id();
+    List<String> owners = member.owners();
+    return ownership.coversAlone(id, owners)
+        || (own.contains(id) && (owners.isEmpty() || owners.equals(List.of(id.key()))));
+  }
+}

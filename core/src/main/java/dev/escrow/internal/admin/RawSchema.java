@@ -1,0 +1,64 @@
+package dev.escrow.internal.admin;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.data.Checked;
+import dev.escrow.internal.data.Schema;
+import dev.escrow.internal.holding.Source;
+import java.util.List;
+
+/**
+ * Takes any bytes and any migrations as they are, since the operator has none of the game's
+ * classes.
+ */
+final class RawSchema implements Schema<RawSchema.Raw> {
+  /** Stored bytes, with the migrations that they have had. */
+  static final class Raw implements Checked<Raw> {
+    private final byte[] bytes;
+    private final List<String> migrations;
+
+    Raw(byte[] bytes, List<String> migrations) {
+      this.bytes = bytes;
+      this.migrations = migrations;
+    }
+
+    @Override
+    public Raw get() {
+      return this;
+    }
+
+    @Override
+    public byte[] bytes() {
+      return bytes;
+    }
+
+    @Override
+    public List<String> migrations() {
+      return migrations;
+    }
+  }
+
+  /** What a draft starts from if nothing is saved, or that is damaged. It is never stored. */
+  static final Raw NOTHING = new Raw(new byte[0], List.of());
+
+  static final Source<Raw> SOURCE = new Source<>(new RawSchema(), null, true);
+
+  private RawSchema() {}
+
+  @Override
+  public Checked<Raw> template() {
+    return NOTHING;
+  }
+
+  @Override
+  public void checkMigrations(ProfileId profile, List<String> stored) {}
+
+  @Override
+  public Checked<Raw> open(ProfileId profile, byte[] stored, List<String> migrations) {
+    return new Raw(stored, migrations);
+  }
+
+  @Override
+  public Checked<Raw> accept(ProfileId profile, Checked<Raw> previous, Raw next) {
+    return next;
+  }
+}

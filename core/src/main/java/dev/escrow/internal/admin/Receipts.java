@@ -1,0 +1,98 @@
+package dev.escrow.internal.admin;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.ProfileId;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.error.IncompatibleDataException;
+import dev.escrow.internal.async.Futures;
+import dev.escrow.internal.io.Call;
+import dev.escrow.internal.record.Address;
+import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.record.ReceiptPointer;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Value;
+import dev.escrow.storage.Version;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Keeps the {@link ReceiptPointer pointers} by which a pruned history still lists its receipts. */
+final class Receipts {
+  private final Job job;
+
+  Receipts(Job job) {
+    this.job = job;
+  }
+
+  /** A profile's pointers, newest first. */
+  CompletableFuture<List<ReceiptPointer>> of(Address address) {
+    return list(address)
+        .thenApply(
+            items ->
+                items.stream()
+                    .map(item -> ReceiptPointer.parse(address, item))
+                    .sorted(Comparator.comparing(ReceiptPointer::order).reversed())
+                    .toList());
+  }
+
+  /** Points to the receipt in this item, if it is one that has no pointers yet. */
+  CompletableFuture<?> index(Item item) {
+    if (!item.key().partition().startsWith(Journal.RECEIPTS)
+        || item.fields().containsKey(ReceiptPointer.INDEXED)) {
+      return Futures.done();
+    }
+    Recorded receipt;
+    try {
+      receipt = Recorded.in(item).orElse(null);
+    } catch (CorruptDataException | IncompatibleDataException reportedByCheck) {
+      return Futures.done();
+    }
+    if (receipt == null) {
+      return Futures.done();
+    }
+    List<ReceiptPointer> pointers =
+        receipt.entry().members().stream()
+            .flatMap(member -> Stream.ofNullable(member.address()))
+            .filter(address -> !address.inbox())
+            .map(address -> ReceiptPointer.to(address, receipt.entry().time(), receipt.link()))
+            .toList();
+    return Futures.forAll(pointers, it -> job.send(Call.write(it.toItem(), Condition.ABSENT)))
+        .thenCompose(
+            stored -> job.send(Call.write(indexed(item), Condition.exactly(item.version()))))
+        .thenCompose(
+            unchanged -> unchanged ? Futures.done() : Futures.forAll(pointers, this::dropIfErased));
+  }
+
+  /** Deletes a profile's pointers, which name its key. Its receipts must be redacted by now. */
+  CompletableFuture<Void> forget(ProfileId id) {
+    return list(Address.profile(id))
+        .thenCompose(items -> job.each(items, item -> job.send(Call.delete(item))));
+  }
+
+  /** An erasure may have redacted the receipt, and looked for pointers before this one came. */
+  private CompletableFuture<?> dropIfErased(ReceiptPointer pointer) {
+    return new Ledger(job)
+        .read(pointer.link())
+        .thenCompose(
+            receipt ->
+                receipt.flatMap(it -> it.entry().memberAt(pointer.address())).isPresent()
+                    ? completedFuture(false)
+                    : job.send(Call.delete(pointer.toItem())));
+  }
+
+  private CompletableFuture<List<Item>> list(Address address) {
+    return job.send(Call.list(ReceiptPointer.partitionOf(address), ""));
+  }
+
+  private static Item indexed(Item record) {
+    Map<String, Value> fields = new HashMap<>(record.fields());
+    fields.put(ReceiptPointer.INDEXED, new Value.Whole(1));
+    Version version = record.version();
+    return new Item(record.key(), new Version(version.epoch(), version.sequence() + 1), fields);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.escrow.internal.admin;
+
+import dev.escrow.admin.Imported.Status;
+import dev.escrow.admin.Overwrite;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an import is to do with one profile and its inbox, given what has happened since the export.
+ * Pure.
+ *
+ * @param parts the profile, if the file has its data, and the inbox, if the import concerns it
+ */
+record Verdict(Status status, List<Drift> parts) {
+  /**
+   * Everything that the import concerns must be as exported, even a part that already equals the
+   * file: an edit to the one may rely on the state of the other.
+   */
+  static Verdict of(@Nullable Drift data, Drift inbox, Overwrite overwrite, boolean locked) {
+    List<Drift> parts = new ArrayList<>();
+    if (data != null) {
+      parts.add(data);
+    }
+    if (concerns(inbox, data, overwrite)) {
+      parts.add(inbox);
+    }
+    return new Verdict(locked ? Status.LOCKED : judge(parts, overwrite), parts);
+  }
+
+  /** The same parts, refused. */
+  Verdict refusedAs(Status other) {
+    return new Verdict(other, parts);
+  }
+
+  boolean accepts() {
+    return status == Status.WRITTEN || status == Status.UNCHANGED;
+  }
+
+  /**
+   * An inbox that nobody edited keeps the mail that has come since. It goes back with the profile
+   * only if something has passed between the two, which would otherwise be doubled or lost.
+   */
+  private static boolean concerns(Drift inbox, @Nullable Drift data, Overwrite overwrite) {
+    Wanted wanted = inbox.wanted();
+    if (wanted.isEdited() || (wanted.document() != null && inbox.now().document() == null)) {
+      return true;
+    }
+    Set<Recorded> ofProfile = data == null ? Set.of() : new HashSet<>(data.since());
+    return overwrite != Overwrite.NOTHING
+        && (inbox.reach() != Drift.Reach.EXPORT
+            || inbox.since().stream()
+                .anyMatch(it -> Drift.isInternal(it) || ofProfile.contains(it)));
+  }
+
+  private static Status judge(List<Drift> parts, Overwrite overwrite) {
+    if (parts.stream().noneMatch(Drift::differs)) {
+      return Status.UNCHANGED;
+    }
+    if (overwrite == Overwrite.NOTHING) {
+      if (parts.stream().anyMatch(Drift::isGone)) {
+        return Status.GONE;
+      }
+      return parts.stream().allMatch(it -> it.isAsExported() || isNew(it))
+          ? Status.WRITTEN
+          : Status.CHANGED;
+    }
+    boolean undoes =
+        parts.stream().anyMatch(it -> !it.dealings().isEmpty() || it.reach() == Drift.Reach.SHORT);
+    return undoes && overwrite != Overwrite.TRANSACTIONS ? Status.WOULD_UNDO : Status.WRITTEN;
+  }
+
+  private static boolean isNew(Drift part) {
+    return part.wanted().revision() == null && !part.now().hasData();
+  }
+}
