@@ -4,6 +4,7 @@ import dev.escrow.ProfileId;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Erasure;
 import dev.escrow.admin.Finding;
+import dev.escrow.admin.Owner;
 import dev.escrow.admin.Unlocked;
 import dev.escrow.simulation.model.Violation;
 import dev.escrow.testing.Call;
@@ -252,7 +253,9 @@ final class Operations {
       count(Tally.Path.ERASURE_RESUMED, tried ? 1 : 0);
       tried = true;
       CompletableFuture<Erasure> erasure =
-          byOwner ? admin().eraseOwner(profile.key()) : admin().erase(profile);
+          byOwner
+              ? admin().eraseOwner(Owner.of(profile.key(), Mix.PLAYERS, Mix.BANKS))
+              : admin().erase(profile);
       runner = node;
       runner.watch(
           this::toString,
