@@ -1,5 +1,6 @@
 package dev.escrow.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +8,8 @@ import dev.escrow.Profile;
 import dev.escrow.cli.Game.Gift;
 import dev.escrow.cli.Game.Player;
 import dev.escrow.cli.Sandbox.Run;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Step;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,11 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -152,7 +158,9 @@ class CommandsIT {
       JsonNode done = run("erase", "--owner", "account-7", "--yes", "--json").json();
 
       assertThat(done.at("/erased/0/key").asText()).isEqualTo("alice");
-      assertThat(game.rawScan()).doesNotContain("alice", "account-7", "chunk#");
+      assertThat(game.rawScan())
+          .contains("tombstone")
+          .doesNotContain("-alice", "by alice", "account-7", "chunk#");
       assertThat(game.saved("bob")).isEqualTo(new Player(70, List.of("sword")));
     }
   }
@@ -174,9 +182,9 @@ class CommandsIT {
       game.sell("offer", "", game.players.load("alice").join(), game.players.load("bob").join());
       game.server.kill();
 
-      assertThat(run("check", "--dead-after", "1").ending(Exit.PROBLEMS))
+      assertThat(run("check").ending(Exit.PROBLEMS))
           .contains("dead server", "dead lock", "dangling pending", "0 repaired, 5 left");
-      assertThat(run("check", "--dead-after", "1", "--repair", "--json").ending(Exit.DONE))
+      assertThat(run("check", "--repair", "--json").ending(Exit.DONE))
           .contains("\"kind\":\"DEAD_LOCK\"", "\"repaired\":5,\"left\":0");
       assertThat(game.rawScan()).doesNotContain("pending", "server#");
     }
@@ -194,6 +202,107 @@ class CommandsIT {
 
       assertThat(done.get("transactions").asLong()).isEqualTo(1);
       assertThat(game.storage.scan("tx#", "", null).join().items()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"players -Vader", "players -V", "players -h", "--owner -hal -h"})
+  void aKeyThatLooksLikeAnOptionIsNeverTakenForOne(String subject) {
+    assertThat(run(("erase " + subject + " --yes").split(" ")).ending(Exit.USAGE)).isEmpty();
+  }
+
+  @Test
+  void suchAKeyIsErasedAfterTwoDashesAndHelpStillWorks() {
+    try (Game game = game()) {
+      game.sell("offer", "", "-Vader", "bob");
+
+      assertThat(run("erase", "--yes", "--", "players", "-Vader").ending(Exit.DONE))
+          .contains("Erased");
+      assertThat(run("erase", "--help").ending(Exit.DONE)).contains("--player-store");
+    }
+  }
+
+  @Test
+  void anOverwriteNamesTheTradeThatItWouldUndo() {
+    try (Game game = game()) {
+      game.sell("first", "", "alice", "bob");
+      run("export", "players", "alice", "--output", "old.json").ending(Exit.DONE);
+      game.sell("second", "", "alice", "bob");
+
+      assertThat(run("import", "old.json", "--overwrite", "--yes").ending(Exit.REFUSED))
+          .contains("--undo-transactions", "undoes transaction \"second\"");
+      run("import", "old.json", "--overwrite", "--undo-transactions", "--yes").ending(Exit.DONE);
+      assertThat(game.saved("alice").coins()).isEqualTo(130);
+    }
+  }
+
+  @Test
+  void aTradeAtThePromptIsNotUndone() {
+    try (Game game = game()) {
+      game.sell("first", "", "alice", "bob");
+      run("export", "players", "alice", "--output", "prompt.json").ending(Exit.DONE);
+      game.sell("second", "", "alice", "bob");
+
+      Run run =
+          sandbox.confirmAfter(
+              () -> game.sell("third", "", "alice", "bob"),
+              table,
+              "import",
+              "prompt.json",
+              "--overwrite",
+              "--undo-transactions");
+
+      assertThat(run.ending(Exit.REFUSED)).contains("changed meanwhile");
+      assertThat(game.saved("alice").coins()).isEqualTo(190);
+    }
+  }
+
+  @Test
+  void anErasureThatIsRefusedInPartListsWhatItDid() {
+    try (Game game = game()) {
+      game.players.load("knight", Set.of("account")).join().release().join();
+      game.players.load("bank", Set.of("account", "bob")).join().save().join();
+      game.server.storage().every(Step.POLL).inject(Fault.THROTTLE);
+
+      assertThat(run("erase", "--owner", "account", "--yes", "--wait", "1").ending(Exit.REFUSED))
+          .contains("Erased players/\"knight\"", "Left players/\"bank\"");
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aResultThatCannotBeWrittenIsAFailure() {
+    Run run = sandbox.runInto(Path.of("/dev/full"), table, "create-table", "--json");
+
+    assertThat(run.exit()).isEqualTo(Exit.FAILED.code);
+    assertThat(run.err()).contains("standard output");
+  }
+
+  @Test
+  void itemsThatTheAdapterCannotReadAreSkippedOrReportedAndCanBeErasedOrReplaced() {
+    try (Game game = game()) {
+      game.sell("offer", "", "alice", "bob");
+      run("export", "players", "bob", "--output", "good.json").ending(Exit.DONE);
+      sandbox.putForeign(table, "settings", "theme");
+      sandbox.putForeign(table, "profile#players#alice", "head");
+      sandbox.putForeign(table, "profile#players#bob", "head");
+
+      assertThat(run("check").ending(Exit.PROBLEMS)).contains("#alice", "#bob", "2 left");
+      run("prune", "--older-than-days", "7", "--yes").ending(Exit.DONE);
+      run("erase", "players", "alice", "--yes").ending(Exit.DONE);
+      run("import", "good.json", "--overwrite", "--yes").ending(Exit.DONE);
+
+      assertThat(game.saved("bob").coins()).isEqualTo(70);
+      run("check").ending(Exit.DONE);
+    }
+  }
+
+  @Test
+  void theToolUsesOnlyThePublicApi() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/main/java/dev/escrow/cli"))) {
+      assertThat(files)
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain("escrow.internal"));
     }
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.escrow.Outcome;
 import dev.escrow.Participant;
 import dev.escrow.ProfileStore;
+import dev.escrow.Timings;
 import dev.escrow.dynamodb.DynamoDbStorage;
 import dev.escrow.storage.Storage;
 import dev.escrow.testing.TestServer;
@@ -17,6 +18,9 @@ final class Game implements AutoCloseable {
 
   record Gift(String item) {}
 
+  private static final Timings QUICK =
+      Timings.defaults().withPresence(Duration.ofMillis(300), Duration.ofSeconds(3));
+
   final DynamoDbStorage storage;
   final TestServer server;
   final ProfileStore<Player> players;
@@ -24,7 +28,7 @@ final class Game implements AutoCloseable {
   Game(DynamoDbStorage storage, Duration clockBehind) {
     this.storage = storage;
     storage.createTable().join();
-    server = TestServer.inRealTime(storage, builder -> builder.serverName("game"));
+    server = TestServer.inRealTime(storage, builder -> builder.serverName("game").timings(QUICK));
     server.skewClock(clockBehind.negated());
     players =
         server

@@ -1,5 +1,6 @@
 package dev.escrow.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.dynamodb.DynamoDbStorage;
 import dev.escrow.testing.dynamodb.LocalDynamoDb;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +17,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /** A local DynamoDB server, and the jar as a process that knows of nothing but that server. */
 final class Sandbox implements AutoCloseable {
@@ -70,6 +74,62 @@ final class Sandbox implements AutoCloseable {
   }
 
   Run run(String table, Map<String, String> variables, String input, String... arguments) {
+    return attempt(() -> finish(command(table, variables, arguments), input));
+  }
+
+  /** Runs a command with its standard output going to a file that is not read back. */
+  Run runInto(Path output, String table, String... arguments) {
+    ProcessBuilder builder = command(table, Map.of(), arguments).redirectOutput(output.toFile());
+    return attempt(() -> drain(builder.start(), ""));
+  }
+
+  /** Runs a command up to its question, lets something happen, and then answers yes. */
+  Run confirmAfter(Runnable meanwhile, String table, String... arguments) {
+    return attempt(
+        () -> {
+          Process process = command(table, Map.of(), arguments).start();
+          StringBuilder asked = new StringBuilder();
+          for (int next;
+              asked.indexOf("to go on:") < 0 && (next = process.getErrorStream().read()) >= 0; ) {
+            asked.append((char) next);
+          }
+          try (OutputStream in = process.getOutputStream()) {
+            meanwhile.run();
+            in.write("yes\n".getBytes(UTF_8));
+          }
+          return drain(process, asked.toString());
+        });
+  }
+
+  /** Stores an item as another program might, with no version. */
+  void putForeign(String table, String partition, String sort) {
+    Map<String, AttributeValue> item =
+        Map.of(
+            "pk",
+            AttributeValue.fromS(partition),
+            "sk",
+            AttributeValue.fromS(sort),
+            "on",
+            AttributeValue.fromBool(true));
+    client.putItem(put -> put.tableName(table).item(item)).join();
+  }
+
+  private static Run drain(Process process, String errSoFar)
+      throws IOException, InterruptedException {
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    return new Run(process.waitFor(), out, errSoFar + err, Duration.ZERO);
+  }
+
+  private static Run attempt(Callable<Run> run) {
+    try {
+      return run.call();
+    } catch (Exception failure) {
+      throw new AssertionError(failure);
+    }
+  }
+
+  private ProcessBuilder command(String table, Map<String, String> variables, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(javaOptions);
@@ -89,11 +149,7 @@ final class Sandbox implements AutoCloseable {
     environment.put("AWS_CONFIG_FILE", home.resolve("config").toString());
     environment.put("AWS_SHARED_CREDENTIALS_FILE", home.resolve("credentials").toString());
     environment.putAll(variables);
-    try {
-      return finish(builder, input);
-    } catch (IOException | InterruptedException failure) {
-      throw new AssertionError(failure);
-    }
+    return builder;
   }
 
   private Run finish(ProcessBuilder builder, String input)

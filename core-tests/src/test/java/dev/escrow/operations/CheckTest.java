@@ -159,4 +159,31 @@ class CheckTest {
     world.importText(copy, true);
     assertThat(world.check()).containsExactly(Kind.UNREADABLE_RECORD);
   }
+
+  @Test
+  void mailThatOnlyWaitsForItsPlayerIsNoProblem() {
+    game.save("alice", it -> it);
+    world.mail("alice", "prize", "cup");
+    world.pass(Duration.ofMinutes(2));
+
+    assertThat(world.check()).isEmpty();
+  }
+
+  @Test
+  void mailThatAClaimLeftBehindIsReported() {
+    world.mail("alice", "one", World.REFUSED);
+    world.mail("alice", "two", "cup");
+    world.visit("alice");
+
+    assertThat(world.check()).containsExactly(Kind.UNCLAIMED_MAIL);
+  }
+
+  @Test
+  void mailThatALiveSessionDoesNotTakeIsReported() {
+    game.load("alice");
+    world.mail("alice", "one", World.REFUSED);
+    world.pass(Duration.ofMinutes(2));
+
+    assertThat(world.check()).containsExactly(Kind.UNCLAIMED_MAIL);
+  }
 }

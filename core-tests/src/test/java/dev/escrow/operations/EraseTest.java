@@ -15,6 +15,7 @@ import dev.escrow.error.ProfileLockedException;
 import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Gift;
 import dev.escrow.operations.World.Player;
+import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
@@ -278,5 +279,23 @@ class EraseTest {
 
     assertThat(admin.eraseOwner(OWNER).join().foundNothing()).isTrue();
     assertThat(world.table()).isEqualTo(before);
+  }
+
+  @Test
+  void aLateCopyOfTheWriteThatCreatedAProfileFindsItsTombstone() {
+    game.save(KEY, it -> it);
+    Item before = world.items("profile#", "head").get(0);
+
+    admin.erase(id(KEY)).join();
+
+    assertThat(world.cluster.table().write(before, Condition.ABSENT).join()).isFalse();
+    assertThat(world.items("profile#", "head").get(0).version().epoch() - before.version().epoch())
+        .isBetween(1L, 2L);
+  }
+
+  @Test
+  void erasingAKeyThatNeverExistedStoresNothing() {
+    assertThat(admin.erase(id("typo")).join().foundNothing()).isTrue();
+    assertThat(world.table()).isEmpty();
   }
 }

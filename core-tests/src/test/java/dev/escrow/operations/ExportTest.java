@@ -79,7 +79,7 @@ class ExportTest {
     game.players().send("player-7", "one", new Gift("cup")).join();
     game.players().send("never-seen", "two", new Gift("hat")).join();
     String export = World.written(out -> world.admin.exportStore("players", out));
-    World empty = new World();
+    World empty = new World(7);
 
     assertThat(empty.importText(export, true)).hasSize(152).containsOnly(Imported.Status.WRITTEN);
 

@@ -14,12 +14,16 @@ import dev.escrow.operations.World.Game;
 import dev.escrow.operations.World.Gift;
 import dev.escrow.storage.Item;
 import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LedgerTest {
   private final World world = new World();
@@ -116,5 +120,22 @@ class LedgerTest {
     assertThatThrownBy(() -> admin.erase(new ProfileId("a#b", "c"))).hasMessageContaining("store");
     assertThatThrownBy(() -> admin.eraseOwner("")).hasMessageContaining("owner");
     assertThatThrownBy(() -> admin.prune(Duration.ofDays(6))).hasMessageContaining("7 days");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInboxShowsUnsettledMailExactlyIfItHasCommitted(boolean committed) {
+    world.mail("alice", "first", "cup");
+    World.Game doomed = world.start("doomed");
+    Injection crash =
+        doomed
+            .server()
+            .storage()
+            .next(Step.DECIDE)
+            .inject(committed ? Fault.CRASH_AFTER : Fault.CRASH_BEFORE);
+    doomed.players().send("alice", "second", new Gift("hat"));
+    world.reach(crash);
+
+    assertThat(world.waitingMail("alice")).hasSize(committed ? 2 : 1);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escrow.Outcome;
+import dev.escrow.admin.HistoryPage;
 import dev.escrow.admin.Pruning;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.operations.World.Game;
@@ -16,11 +17,15 @@ import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PruneTest {
   private static final Duration WEEK = Duration.ofDays(7);
@@ -113,5 +118,67 @@ class PruneTest {
     newcomer.update(it -> it.plus(1)).join();
     newcomer.release().join();
     assertThat(game.saved("newcomer").coins()).isEqualTo(101);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 100})
+  void aPrunedHistoryStillListsEveryReceiptOnceUntilAnErasure(int pageSize) {
+    for (int n = 0; n < 3; n++) {
+      game.sell("sale-" + n, "alice", "bob");
+      game.players().shared("alice").redeem("order-" + n, it -> it.plus(5)).join();
+    }
+    eightDaysLater().sell("recent", "alice", "bob");
+    world.admin.prune(WEEK).join();
+
+    List<String> ids = new ArrayList<>();
+    String cursor = null;
+    do {
+      HistoryPage page = world.admin.history(World.id("alice"), pageSize, cursor).join();
+      page.entries().forEach(entry -> ids.add(entry.id().orElseThrow()));
+      cursor = page.next().orElse(null);
+    } while (cursor != null);
+
+    assertThat(ids).containsExactly("recent", "order-2", "order-1", "order-0");
+    assertThat(world.export("alice")).contains("order-0");
+    List<Item> pruned = world.table();
+    world.admin.prune(WEEK).join();
+    assertThat(world.table()).isEqualTo(pruned);
+    world.admin.erase(World.id("alice")).join();
+    assertThat(world.tableButTombstones().toString()).doesNotContain("alice");
+  }
+
+  @Test
+  void aTombstoneGoesAfterAWeekHoweverLongRecordsAreKept() {
+    game.save("alice", it -> it);
+    world.mail("alice", "prize", "cup");
+    world.admin.erase(World.id("alice")).join();
+    game.server().close();
+    world.pass(Duration.ofDays(6));
+    assertThat(world.admin.prune(WEEK).join().emptyProfiles()).isZero();
+    assertThat(world.admin.show(World.id("alice")).join()).isEmpty();
+    world.pass(Duration.ofDays(2));
+
+    assertThat(world.admin.prune(Duration.ofDays(180)).join().emptyProfiles()).isEqualTo(2);
+    assertThat(world.table().toString()).doesNotContain("alice");
+  }
+
+  @Test
+  void aHeadWhoseOnlyDataIsAPendingIsSpared() {
+    Game doomed = world.start("doomed");
+    Injection crash = doomed.server().storage().next(Step.DECIDE).inject(Fault.CRASH_AFTER);
+    doomed.players().shared("alice").redeem("order", it -> it.plus(5));
+    world.reach(crash);
+    Item head = world.items("profile#", "head").get(0);
+    Map<String, Value> unlocked = new HashMap<>(head.fields());
+    unlocked.remove("lock");
+    world
+        .cluster
+        .table()
+        .write(new Item(head.key(), head.version(), unlocked), Condition.exactly(head.version()));
+
+    assertThat(world.admin.dryRun().prune(WEEK).join().emptyProfiles()).isZero();
+    assertThat(World.written(out -> world.admin.exportStore("players", out))).contains(": 105");
+    world.admin.prune(WEEK).join();
+    assertThat(game.saved("alice").coins()).isEqualTo(105);
   }
 }

@@ -2,15 +2,23 @@ package dev.escrow.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.escrow.EscrowBuilder;
 import dev.escrow.Outcome;
 import dev.escrow.Participant;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
+import dev.escrow.StoreBuilder;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Finding;
 import dev.escrow.admin.Imported;
+import dev.escrow.admin.Overwrite;
+import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
+import dev.escrow.storage.Value;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
@@ -18,14 +26,21 @@ import dev.escrow.testing.TestCluster;
 import dev.escrow.testing.TestServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -86,22 +101,93 @@ final class World {
 
   record Operator(TestServer machine, Admin admin) {}
 
-  final TestCluster cluster = TestCluster.withSeed(6);
-  final Game game = start("game");
-  final Operator operator = operator();
-  final Admin admin = operator.admin;
-  private int operators;
+  /** An item that no player accepts by mail. */
+  static final String REFUSED = "anvil";
+
+  final TestCluster cluster;
+  final Game game;
+  final Operator operator;
+  final Admin admin;
+  private long nextOperatorSeed;
+
+  World() {
+    this(6);
+  }
+
+  /** Two tables that exchange exports need different seeds, or their tokens would be the same. */
+  World(long seed) {
+    nextOperatorSeed = seed * 1_000;
+    cluster = TestCluster.withSeed(seed);
+    game = start("game");
+    operator = operator();
+    admin = operator.admin;
+  }
 
   Game start(String name) {
-    TestServer server = cluster.start(name);
-    return new Game(
-        server,
-        server
-            .escrow()
-            .store("players", Player.class)
-            .template(new Player(100, List.of()))
-            .mail(Gift.class, (player, gift) -> player.with(gift.item()))
-            .build());
+    return start(name, builder -> {});
+  }
+
+  Game start(String name, Consumer<EscrowBuilder> settings) {
+    TestServer server = cluster.start(name, settings);
+    return new Game(server, store(server, "players").mail(Gift.class, World::receive).build());
+  }
+
+  static StoreBuilder<Player> store(TestServer server, String name) {
+    return server.escrow().store(name, Player.class).template(new Player(100, List.of()));
+  }
+
+  private static Player receive(Player player, Gift gift) {
+    if (gift.item().equals(REFUSED)) {
+      throw new IllegalStateException("no room");
+    }
+    return player.with(gift.item());
+  }
+
+  /** Mails an item, and lets the sender finish. */
+  void mail(String key, String id, String item) {
+    game.players.send(key, id, new Gift(item)).join();
+    pass(Duration.ofSeconds(1));
+  }
+
+  /** Logs a player in for long enough to claim her mail. */
+  void visit(String key) {
+    Profile<Player> profile = game.load(key);
+    pass(Duration.ofSeconds(2));
+    profile.release().join();
+  }
+
+  List<String> waitingMail(String key) {
+    return admin.show(id(key)).join().orElseThrow().mail();
+  }
+
+  /** Overwrites one field of a head, as a slip in the database's console would. */
+  void damage(String key, String field) {
+    Item head = items("profile#players#" + key, "head").get(0);
+    Map<String, Value> fields = new HashMap<>(head.fields());
+    fields.put(field, new Value.Text("junk"));
+    Item damaged = new Item(head.key(), head.version(), fields);
+    cluster.table().write(damaged, Condition.exactly(head.version()));
+  }
+
+  /** An export after a change to its first profile. */
+  static String edit(String export, Consumer<ObjectNode> change) {
+    try {
+      JsonNode file = new ObjectMapper().readTree(export);
+      change.accept((ObjectNode) file.at("/profiles/0"));
+      return file.toString();
+    } catch (IOException malformed) {
+      throw new UncheckedIOException(malformed);
+    }
+  }
+
+  static Callable<InputStream> file(String json) {
+    return () -> new ByteArrayInputStream(json.getBytes(UTF_8));
+  }
+
+  List<Imported> importing(String json, Overwrite overwrite) {
+    List<Imported> results = new ArrayList<>();
+    admin.importFrom(file(json), overwrite, results::add).join();
+    return results;
   }
 
   Operator operator() {
@@ -110,7 +196,7 @@ final class World {
         machine,
         Admin.on(machine.storage())
             .scheduler(machine.scheduler())
-            .random(new SplittableRandom(operators++))
+            .random(new SplittableRandom(nextOperatorSeed++))
             .build());
   }
 
