@@ -5,6 +5,7 @@ import static dev.escrow.admin.Imported.Status.UNCHANGED;
 import static dev.escrow.admin.Imported.Status.WOULD_UNDO;
 import static dev.escrow.admin.Imported.Status.WRITTEN;
 import static dev.escrow.operations.World.id;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,7 @@ import dev.escrow.operations.World.Player;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
+import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,6 +143,31 @@ class ImportSafetyTest {
 
     assertThat(game.saved("alice").items()).isEmpty();
     assertThat(world.waitingMail("alice")).containsExactly(SWORD);
+  }
+
+  @Test
+  void aFileWithOnlyMailCannotUndoAClaimWithoutNamingIt() {
+    world.mail("alice", "prize", "sword");
+    String onlyMail = world.export("alice");
+    world.visit("alice");
+
+    assertThat(world.importText(onlyMail, true)).containsExactly(WOULD_UNDO);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aMessageThatIsClaimedDuringAnExportIsInItOnce(int slowRead) {
+    withASwordInTheMail(world);
+    Injection slow =
+        world.operator.machine().storage().next(Step.READ).skip(slowRead).inject(Fault.HOLD);
+    ByteArrayOutputStream json = new ByteArrayOutputStream();
+    var exporting = world.admin.export(id("alice"), json);
+    world.reach(slow);
+    world.visit("alice");
+    slow.lift();
+    exporting.join();
+
+    assertThat(json.toString(UTF_8)).containsOnlyOnce("sword");
   }
 
   @Test

@@ -2,7 +2,6 @@ package dev.escrow.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.admin.LedgerEntry;
 import dev.escrow.internal.record.Entry;
 import dev.escrow.internal.record.Link;
 import java.util.ArrayList;
@@ -57,16 +56,6 @@ record Drift(Wanted wanted, Stored now, List<Recorded> since, Reach reach) {
   /** Whether the file's history is unknown here. */
   boolean isForeign() {
     return reach == Reach.START || isGone();
-  }
-
-  /** The transactions since that involve more than the profile and its own inbox. */
-  List<Recorded> dealings() {
-    return since.stream().filter(it -> !isInternal(it)).toList();
-  }
-
-  static boolean isInternal(Recorded record) {
-    return record.kind() == LedgerEntry.Kind.IMPORT
-        || record.kind() == LedgerEntry.Kind.MAIL_CLAIMED;
   }
 
   /** Equal for two readings exactly if nothing that an operator was shown differs. */

@@ -137,8 +137,9 @@ final class Exporter {
         ids,
         id -> {
           CompletableFuture<Void> turn =
-              fetch(Address.profile(id))
-                  .thenCombine(fetch(Address.inboxOf(id)), Fetched::new)
+              StoredProfile.read(job, id)
+                  .thenCompose(
+                      it -> fetch(it.profile()).thenCombine(fetch(it.inbox()), Fetched::new))
                   .thenCombine(lastTurn.remove(), (fetched, myTurn) -> fetched)
                   .thenCompose(it -> exists(it) && wanted.test(it) ? write(it) : Futures.done());
           lastTurn.add(turn);
@@ -150,14 +151,11 @@ final class Exporter {
     return fetched.profile.stored.document() != null || fetched.inbox.stored.document() != null;
   }
 
-  private CompletableFuture<Part> fetch(Address address) {
-    History history = new History(job, address);
-    return Stored.read(job, address)
-        .thenCompose(
-            stored ->
-                history
-                    .pageFrom(stored.last(), HISTORY_PAGE)
-                    .thenApply(newest -> new Part(stored, history, newest)));
+  private CompletableFuture<Part> fetch(Stored stored) {
+    History history = new History(job, stored.address());
+    return history
+        .pageFrom(stored.last(), HISTORY_PAGE)
+        .thenApply(newest -> new Part(stored, history, newest));
   }
 
   private CompletableFuture<Void> write(Fetched fetched) {

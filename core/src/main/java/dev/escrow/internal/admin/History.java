@@ -137,7 +137,11 @@ final class History {
 
   private CompletableFuture<@Nullable Link> newest() {
     return new Heads(job)
-        .readSettled(address)
-        .thenApply(head -> head.map(it -> it.content().last()).orElse(null));
+        .read(address)
+        .thenCompose(
+            head ->
+                head.isEmpty()
+                    ? completedFuture(null)
+                    : job.viewer(address).settle(head.get()).thenApply(it -> it.content().last()));
   }
 }

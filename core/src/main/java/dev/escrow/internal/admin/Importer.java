@@ -18,6 +18,7 @@ import dev.escrow.internal.record.Journal;
 import dev.escrow.internal.record.Lock;
 import java.io.InputStream;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -86,8 +87,14 @@ final class Importer {
 
   private CompletableFuture<String> check() {
     return pass(
-        profile -> completedFuture(hasProfiles = true),
-        transaction -> completedFuture(hasOtherTransactions = true));
+        profile -> {
+          hasProfiles = true;
+          return Futures.done();
+        },
+        transaction -> {
+          hasOtherTransactions = true;
+          return Futures.done();
+        });
   }
 
   private CompletableFuture<Void> storeAll() {
@@ -199,7 +206,7 @@ final class Importer {
                             ? completedFuture(Status.UNCHANGED)
                             : new ImportTransaction(job, edits).run());
     return done.thenAccept(
-        status -> verdict.parts().forEach(part -> report(part, status, edits.get(part))));
+        status -> verdict.parts().forEach(part -> report(verdict, part, status, edits.get(part))));
   }
 
   /**
@@ -219,18 +226,27 @@ final class Importer {
     return otherTransactions == null ? Futures.done() : otherTransactions;
   }
 
-  private void report(Drift part, Status ofBoth, Document.@Nullable Edited edited) {
+  private void report(
+      Verdict verdict, Drift part, Status ofBoth, Document.@Nullable Edited edited) {
     Address address = part.now().address();
     Status status = ofBoth == Status.WRITTEN && !part.differs() ? Status.UNCHANGED : ofBoth;
     boolean undoing = ofBoth == Status.WRITTEN || ofBoth == Status.WOULD_UNDO;
     List<LedgerEntry> undone =
-        undoing ? part.dealings().stream().map(Recorded::describe).toList() : List.of();
+        undoing ? verdict.dealingsOf(part).stream().map(Recorded::describe).toList() : List.of();
+    List<String> changes = new ArrayList<>();
+    if (status == Status.WRITTEN) {
+      changes.addAll(requireNonNull(edited).changes());
+      if (part.isForeign() && !part.wanted().history().isEmpty()) {
+        changes.add(
+            "transactions in the history that comes along: " + part.wanted().history().size());
+      }
+    }
     results.accept(
         new Imported(
             address.id(),
             address.inbox(),
             status,
-            status == Status.WRITTEN ? requireNonNull(edited).changes() : List.of(),
+            List.copyOf(changes),
             undone,
             undoing && part.reach() == Drift.Reach.SHORT));
   }

@@ -57,10 +57,7 @@ public final class Operator implements Admin {
   @Override
   public CompletableFuture<Optional<ProfileStatus>> show(ProfileId profile) {
     check(profile);
-    return run(
-        job ->
-            Stored.read(job, Address.profile(profile))
-                .thenCombine(Stored.read(job, Address.inboxOf(profile)), Stored::statusWith));
+    return run(job -> StoredProfile.read(job, profile).thenApply(StoredProfile::status));
   }
 
   @Override

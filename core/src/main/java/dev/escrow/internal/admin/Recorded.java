@@ -43,6 +43,11 @@ record Recorded(Link link, Entry entry) {
     return entry.members().size() == 1 ? LedgerEntry.Kind.MAIL_SENT : LedgerEntry.Kind.MAIL_CLAIMED;
   }
 
+  /** Whether it involved nobody but one profile and its own inbox. */
+  boolean isClaimOrImport() {
+    return kind() == LedgerEntry.Kind.IMPORT || kind() == LedgerEntry.Kind.MAIL_CLAIMED;
+  }
+
   LedgerEntry describe() {
     return new LedgerEntry(
         kind(),

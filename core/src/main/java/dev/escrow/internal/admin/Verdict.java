@@ -2,10 +2,12 @@ package dev.escrow.internal.admin;
 
 import dev.escrow.admin.Imported.Status;
 import dev.escrow.admin.Overwrite;
+import dev.escrow.internal.record.Address;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,11 @@ record Verdict(Status status, List<Drift> parts) {
     return new Verdict(other, parts);
   }
 
+  /** A part's transactions since the export that the import would undo only one side of. */
+  List<Recorded> dealingsOf(Drift part) {
+    return dealings(part, parts);
+  }
+
   boolean accepts() {
     return status == Status.WRITTEN || status == Status.UNCHANGED;
   }
@@ -52,7 +59,7 @@ record Verdict(Status status, List<Drift> parts) {
     return overwrite != Overwrite.NOTHING
         && (inbox.reach() != Drift.Reach.EXPORT
             || inbox.since().stream()
-                .anyMatch(it -> Drift.isInternal(it) || ofProfile.contains(it)));
+                .anyMatch(it -> it.isClaimOrImport() || ofProfile.contains(it)));
   }
 
   private static Status judge(List<Drift> parts, Overwrite overwrite) {
@@ -68,8 +75,19 @@ record Verdict(Status status, List<Drift> parts) {
           : Status.CHANGED;
     }
     boolean undoes =
-        parts.stream().anyMatch(it -> !it.dealings().isEmpty() || it.reach() == Drift.Reach.SHORT);
+        parts.stream()
+            .anyMatch(it -> !dealings(it, parts).isEmpty() || it.reach() == Drift.Reach.SHORT);
     return undoes && overwrite != Overwrite.TRANSACTIONS ? Status.WOULD_UNDO : Status.WRITTEN;
+  }
+
+  private static List<Recorded> dealings(Drift part, List<Drift> parts) {
+    List<Address> restored = parts.stream().map(it -> it.now().address()).toList();
+    Predicate<Recorded> undoneWhole =
+        record ->
+            record.isClaimOrImport()
+                && record.entry().members().stream()
+                    .allMatch(it -> restored.contains(it.address()));
+    return part.since().stream().filter(undoneWhole.negate()).toList();
   }
 
   private static boolean isNew(Drift part) {

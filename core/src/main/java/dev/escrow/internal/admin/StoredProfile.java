@@ -1,0 +1,55 @@
+package dev.escrow.internal.admin;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.escrow.ProfileId;
+import dev.escrow.admin.ProfileStatus;
+import dev.escrow.internal.record.Address;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** A profile and its inbox, read so that a message that is claimed meanwhile is in exactly one. */
+record StoredProfile(Stored profile, Stored inbox) {
+  static CompletableFuture<StoredProfile> read(Job job, ProfileId id) {
+    Address inbox = Address.inboxOf(id);
+    return new Heads(job)
+        .retry(
+            inbox,
+            () ->
+                Stored.read(job, inbox)
+                    .thenCompose(
+                        mail ->
+                            Stored.read(job, Address.profile(id))
+                                .thenCompose(
+                                    data -> new StoredProfile(data, mail).ifUnclaimed(job))));
+  }
+
+  Optional<ProfileStatus> status() {
+    return profile.statusWith(inbox);
+  }
+
+  /** The inbox was read first, so only a claim since then can have put a message in both. */
+  private CompletableFuture<Optional<StoredProfile>> ifUnclaimed(Job job) {
+    if (inbox.document() == null || inbox.document().letters().isEmpty()) {
+      return completedFuture(Optional.of(this));
+    }
+    List<Recorded> since = new ArrayList<>();
+    return new Heads(job)
+        .readSettled(inbox.address())
+        .thenCompose(
+            head ->
+                new Ledger(job)
+                    .walk(
+                        inbox.address(),
+                        head.map(it -> it.content().last()).orElse(null),
+                        link -> !link.equals(inbox.last()),
+                        since::add))
+        .thenApply(
+            end ->
+                since.stream().anyMatch(Recorded::isClaimOrImport)
+                    ? Optional.empty()
+                    : Optional.of(this));
+  }
+}
