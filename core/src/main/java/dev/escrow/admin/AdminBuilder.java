@@ -8,6 +8,7 @@ import dev.escrow.internal.admin.Operator;
 import dev.escrow.internal.admin.OperatorSettings;
 import dev.escrow.internal.async.Dice;
 import dev.escrow.internal.async.SystemScheduler;
+import dev.escrow.internal.data.json.JacksonVersion;
 import dev.escrow.internal.payload.CompressionCheck;
 import dev.escrow.storage.Storage;
 import java.util.function.LongConsumer;
@@ -74,9 +75,10 @@ public final class AdminBuilder {
   /**
    * Builds the operator, and sends nothing.
    *
-   * @throws IllegalStateException with the remedy, if compression does not work in this process
+   * @throws IllegalStateException with the remedy, if Jackson is too old or compression fails
    */
   public Admin build() {
+    JacksonVersion.requireSupported();
     CompressionCheck.run();
     Scheduler clock = scheduler == null ? new SystemScheduler() : scheduler;
     return new Operator(
