@@ -137,12 +137,16 @@ final class Importer {
             });
   }
 
+  /**
+   * Reads the inbox second, so that it shows every claim that the profile does. A later claim
+   * changes the profile, and the transaction then refuses it.
+   */
   private CompletableFuture<Verdict> judge(Wanted.Profile profile) {
     CompletableFuture<Optional<Drift>> data =
         profile.data() == null
             ? completedFuture(Optional.empty())
             : Drift.read(job, profile.data()).thenApply(Optional::of);
-    return Drift.read(job, profile.inbox())
+    return data.thenCompose(first -> Drift.read(job, profile.inbox()))
         .thenCombine(
             data,
             (inbox, found) ->
