@@ -79,6 +79,7 @@ final class Fleet {
     world.note("world", () -> "a week passes");
     weeksPassed = weeksPassed.plus(WEEK);
     all.forEach(node -> skew(node, Duration.ZERO));
+    world.lateCopies.nextWeek();
     world.model.nextWeek();
   }
 

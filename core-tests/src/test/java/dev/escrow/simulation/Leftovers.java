@@ -45,11 +45,9 @@ final class Leftovers {
   }
 
   private boolean isOrphan(Head head, Fleet fleet) {
-    // A late first lock can recreate a head that an operator deleted. The next load frees that one.
+    // A late first lock can recreate an empty head that was pruned. The next load frees that one.
     boolean mayBeRecreated =
-        head.content().data() == null
-            && (world.model.wasErased(head.address().id())
-                || world.tally.of(Operations.Chore.PRUNE) > 0);
+        head.content().data() == null && world.tally.of(Operations.Chore.PRUNE) > 0;
     if (head.lock() == null || mayBeRecreated) {
       return false;
     }

@@ -64,9 +64,8 @@ final class Market {
     attempt(node, new Offer(Offer.Kind.RECEIPT, newId(), parties(node, 1), 0, mint(), null));
   }
 
-  void gift(Node node) {
-    List<ProfileId> recipient = List.of(chance.pick(world.mix.players()));
-    attempt(node, new Offer(Offer.Kind.GIFT, newId(), recipient, 0, mint(), null));
+  void gift(Node node, ProfileId recipient) {
+    attempt(node, new Offer(Offer.Kind.GIFT, newId(), List.of(recipient), 0, mint(), null));
   }
 
   /** Repeats an id, now and then with other participants. */

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param pace the mean time between two actions
  * @param ballast the most characters that a profile is padded with
  * @param deploys whether the game's later releases are rolled out
+ * @param imports whether operators export and import profiles
  * @param changesOwners whether calls give shared profiles other owners
  * @param refusesMail whether the mail handler refuses some letters, until the audit
  * @param slowThreads whether tasks start late and out of order
@@ -29,6 +30,7 @@ record Mix(
     int ballast,
     int requestSlots,
     boolean deploys,
+    boolean imports,
     boolean changesOwners,
     boolean refusesMail,
     boolean slowThreads) {
@@ -56,6 +58,7 @@ record Mix(
         storm.dividedBy(actions),
         ballast,
         chance.percent(15) ? chance.between(1, 3) : 40,
+        chance.percent(25),
         chance.percent(25),
         chance.percent(25),
         chance.percent(20),

@@ -15,8 +15,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +25,7 @@ final class Operations {
     FORCE_UNLOCK,
     ERASE,
     ERASE_OWNER,
+    IMPORT,
     PRUNE,
     CHECK,
     REPAIR
@@ -56,18 +55,20 @@ final class Operations {
   private final World world;
   private final Chance chance;
   private final Fleet fleet;
+  private final Workload workload;
   private final List<Chore> chores;
   private final List<Request> erasures = new ArrayList<>();
+  private final List<Import> imports = new ArrayList<>();
   private final int ambushPercent;
-  private @Nullable Node node;
-  private @Nullable Admin admin;
+  private @Nullable Console console;
   private boolean recordsAreOld;
   private long nextAmbush;
 
-  Operations(World world, Fleet fleet) {
+  Operations(World world, Fleet fleet, Workload workload) {
     this.world = world;
     this.chance = world.chance;
     this.fleet = fleet;
+    this.workload = workload;
     // An erasure excuses lost data, so most seeds have none.
     this.chores = chance.some(List.of(Chore.ERASE, Chore.ERASE_OWNER), 15);
     if (world.mix.changesOwners()) {
@@ -76,6 +77,7 @@ final class Operations {
     }
     chores.addAll(chance.some(List.of(Chore.UNLOCK, Chore.CHECK, Chore.REPAIR, Chore.PRUNE), 30));
     chores.addAll(Collections.nCopies(chance.pick(List.of(0, 0, 1, 8)), Chore.FORCE_UNLOCK));
+    chores.addAll(Collections.nCopies(world.mix.imports() ? 2 : 0, Chore.IMPORT));
     this.ambushPercent = chance.pick(List.of(0, 30, 100));
     fleet.onStart(started -> started.server.storage().onCall(new Ambush()));
   }
@@ -105,13 +107,15 @@ final class Operations {
     switch (chore) {
       case UNLOCK, FORCE_UNLOCK -> unlock(profile, chore == Chore.FORCE_UNLOCK);
       case ERASE, ERASE_OWNER -> erase(profile, chore == Chore.ERASE_OWNER);
+      case IMPORT -> startImport(profile);
       case PRUNE -> prune();
       case CHECK, REPAIR -> inspect(chore, EnumSet.complementOf(EnumSet.copyOf(DAMAGE)));
     }
   }
 
-  /** Lets time pass until every erasure that was begun is done. */
-  void finishErasures() {
+  /** Lets time pass until every import and erasure that was begun is over. */
+  void finish() {
+    world.await(() -> imports.stream().filter(it -> !it.isOver()).findFirst().orElse(null));
     world.await(
         () -> {
           List.copyOf(erasures).forEach(Request::resume);
@@ -128,10 +132,11 @@ final class Operations {
   }
 
   private void unlock(ProfileId profile, boolean force) {
-    call(
-        (force ? "force " : "unlock ") + profile,
-        admin().unlock(profile, force),
-        how -> count(Tally.Path.OPERATOR_TOOK_A_LOCK, how == Unlocked.TAKEN ? 1 : 0));
+    console()
+        .run(
+            (force ? "force " : "unlock ") + profile,
+            admin -> admin.unlock(profile, force),
+            how -> count(Tally.Path.OPERATOR_TOOK_A_LOCK, how == Unlocked.TAKEN ? 1 : 0));
   }
 
   private void erase(ProfileId profile, boolean byOwner) {
@@ -143,15 +148,22 @@ final class Operations {
     }
   }
 
+  private void startImport(ProfileId profile) {
+    Import started = new Import(world, this::console, profile);
+    imports.add(started);
+    started.start(() -> workload.mailTo(profile));
+  }
+
   private void prune() {
     world.model.pruning();
-    call(
-        "prune",
-        admin().prune(Admin.SHORTEST_RETENTION),
-        pruning -> {
-          count(Tally.Path.RECORD_PRUNED, pruning.transactions());
-          count(Tally.Path.RECORD_SPARED_BY_PRUNE, pruning.stillNeeded());
-        });
+    console()
+        .run(
+            "prune",
+            admin -> admin.prune(Admin.SHORTEST_RETENTION),
+            pruning -> {
+              count(Tally.Path.RECORD_PRUNED, pruning.transactions());
+              count(Tally.Path.RECORD_SPARED_BY_PRUNE, pruning.stillNeeded());
+            });
   }
 
   private void inspect(Chore chore, Set<Finding.Kind> excusable) {
@@ -167,21 +179,11 @@ final class Operations {
                 chore + " found " + finding.kind() + ": " + finding.description());
           }
         };
-    call(
-        chore.name(),
-        chore == Chore.REPAIR ? admin().repair(judge) : admin().check(judge),
-        items -> {});
-  }
-
-  private <R> void call(String name, CompletableFuture<R> future, Consumer<R> onSuccess) {
-    node.watch(
-        () -> name,
-        future,
-        (result, failure) -> {
-          if (failure == null) {
-            onSuccess.accept(result);
-          }
-        });
+    console()
+        .run(
+            chore.name(),
+            admin -> chore == Chore.REPAIR ? admin.repair(judge) : admin.check(judge),
+            items -> {});
   }
 
   private void count(Tally.Path path, long times) {
@@ -189,17 +191,11 @@ final class Operations {
   }
 
   /** The operator's tool, started afresh if it has been killed. */
-  private Admin admin() {
-    if (node == null || node.server.isKilled()) {
-      node = fleet.startBystander("op");
-      admin =
-          Admin.on(node.server.storage())
-              .scheduler(node.server.scheduler())
-              .random(new SplittableRandom(chance.seed()))
-              .timings(world.mix.timings())
-              .build();
+  private Console console() {
+    if (console == null || console.isKilled()) {
+      console = new Console(world, fleet);
     }
-    return admin;
+    return console;
   }
 
   /** Changes a profile under a late request of one server, which chance alone would seldom do. */
@@ -231,7 +227,7 @@ final class Operations {
   private final class Request {
     private final ProfileId profile;
     private final boolean byOwner;
-    private @Nullable Node runner;
+    private boolean running;
     private boolean tried;
 
     Request(ProfileId profile, boolean byOwner) {
@@ -247,27 +243,31 @@ final class Operations {
     }
 
     void resume() {
-      if (runner != null && !runner.server.isKilled()) {
+      if (running) {
         return;
       }
       count(Tally.Path.ERASURE_RESUMED, tried ? 1 : 0);
       tried = true;
-      CompletableFuture<Erasure> erasure =
-          byOwner
-              ? admin().eraseOwner(Owner.of(profile.key(), Mix.PLAYERS, Mix.BANKS))
-              : admin().erase(profile);
-      runner = node;
-      runner.watch(
-          this::toString,
-          erasure,
-          (result, failure) -> {
-            runner = null;
-            if (failure == null) {
-              count(Tally.Path.ERASED, result.erased().size());
-              erasures.remove(this);
-              profiles().forEach(world.model::erased);
-            }
-          });
+      running = true;
+      Owner owner = Owner.of(profile.key(), Mix.PLAYERS, Mix.BANKS);
+      console()
+          .run(
+              toString(),
+              admin -> byOwner ? admin.eraseOwner(owner) : admin.erase(profile),
+              this::ended,
+              () -> running = false);
+    }
+
+    private void ended(Erasure result) {
+      running = false;
+      count(Tally.Path.ERASED, result.erased().size());
+      if (!result.unfinished()) {
+        erasures.remove(this);
+        for (ProfileId erased : profiles()) {
+          world.model.erased(erased);
+          count(Tally.Path.LATE_WRITE_AFTER_ERASURE, world.lateCopies.deliver(erased));
+        }
+      }
     }
 
     @Override

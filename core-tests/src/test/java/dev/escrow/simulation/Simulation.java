@@ -35,7 +35,7 @@ final class Simulation {
     this.coverage = new Coverage(world, fleet);
     this.weather = new Weather(world, fleet);
     this.workload = new Workload(world, fleet);
-    this.operations = new Operations(world, fleet);
+    this.operations = new Operations(world, fleet, workload);
   }
 
   static Report run(long seed, boolean traced) {
@@ -84,7 +84,7 @@ final class Simulation {
     world.advance(world.mix.storm());
     weather.end();
     world.advance(Duration.ofMillis(50)); // Actions that were about to start.
-    operations.finishErasures();
+    operations.finish();
     fleet.awaitAnswers();
   }
 

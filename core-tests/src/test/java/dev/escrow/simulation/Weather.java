@@ -1,16 +1,12 @@
 package dev.escrow.simulation;
 
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -60,7 +56,6 @@ final class Weather {
   private final double percentOnTarget;
   private final Duration betweenIncidents;
   private final List<Spell> spells = new ArrayList<>();
-  private final Map<String, Long> firstLocksArrive = new HashMap<>();
   private boolean stormy;
 
   /** When the last late request will have arrived. */
@@ -104,9 +99,7 @@ final class Weather {
   private void expose(Node node) {
     node.server
         .storage()
-        .policy(
-            call ->
-                counted(node, call, withinLimits(call, stormy ? choose(node, call) : Fault.NONE)));
+        .policy(call -> counted(node, call, stormy ? choose(node, call) : Fault.NONE));
     if (world.mix.slowThreads()) {
       node.server.slowThreads(
           () -> chance.percent(15) ? chance.upTo(Duration.ofMillis(4)) : Duration.ZERO);
@@ -136,20 +129,6 @@ final class Weather {
 
   private static boolean isCrash(Fault.Kind kind) {
     return kind == Fault.Kind.CRASH_BEFORE || kind == Fault.Kind.CRASH_AFTER;
-  }
-
-  /**
-   * Erasure assumes that no copy of a profile's very first lock outlasts it: an empty partition
-   * cannot tell a replayed history from a new one. So the eraser's last delete waits for any.
-   */
-  private Fault withinLimits(Call call, Fault fault) {
-    String partition = call.key().partition();
-    if (call.step() == Step.ACQUIRE && !Head.holdsData(call.item().orElseThrow())) {
-      firstLocksArrive.merge(partition, arrival(fault), Math::max);
-    }
-    long early = firstLocksArrive.getOrDefault(partition, 0L) - world.nanos();
-    boolean deletesHead = call.step() == Step.OTHER && call.key().sort().equals(Address.HEAD);
-    return deletesHead && early > 0 ? Fault.delay(Duration.ofNanos(early)) : fault;
   }
 
   private long arrival(Fault fault) {

@@ -12,28 +12,22 @@ import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Storage;
 import dev.escrow.storage.Version;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Traces each change as it reaches the table, however late. Beats are left out. */
-record Wiretap(Storage table, World world) implements Storage {
-  @Override
-  public CompletableFuture<Optional<Item>> read(Key key) {
-    return table.read(key);
-  }
+final class Wiretap extends ForwardingStorage {
+  private final World world;
 
-  @Override
-  public CompletableFuture<List<Item>> list(String partition, String sortPrefix) {
-    return table.list(partition, sortPrefix);
+  Wiretap(Storage table, World world) {
+    super(table);
+    this.world = world;
   }
 
   @Override
   public CompletableFuture<Boolean> write(Item item, Condition condition) {
-    CompletableFuture<Boolean> written = table.write(item, condition);
+    CompletableFuture<Boolean> written = super.write(item, condition);
     return item.key().sort().equals(Beat.SORT) && item.version().sequence() > 0
         ? written
         : noted(written, done -> (done ? "wrote " : "rejected ") + describe(item));
@@ -41,14 +35,14 @@ record Wiretap(Storage table, World world) implements Storage {
 
   @Override
   public CompletableFuture<Boolean> delete(Key key, Version version) {
-    return noted(table.delete(key, version), done -> (done ? "deleted " : "kept ") + name(key));
+    return noted(super.delete(key, version), done -> (done ? "deleted " : "kept ") + name(key));
   }
 
   @Override
   public CompletableFuture<Item> decide(Proposal proposal) {
     String asked = proposal.entry() == null ? "rule out " : "commit ";
     return noted(
-        table.decide(proposal),
+        super.decide(proposal),
         record ->
             "%s%s in %s: the winner is %s"
                 .formatted(
@@ -56,16 +50,6 @@ record Wiretap(Storage table, World world) implements Storage {
                     proposal.attempt(),
                     proposal.key().partition(),
                     Journal.parse(record, null).winner()));
-  }
-
-  @Override
-  public CompletableFuture<Page> scan(String partition, String sort, @Nullable String cursor) {
-    return table.scan(partition, sort, cursor);
-  }
-
-  @Override
-  public int itemLimit() {
-    return table.itemLimit();
   }
 
   private <R> CompletableFuture<R> noted(CompletableFuture<R> call, Function<R, String> text) {

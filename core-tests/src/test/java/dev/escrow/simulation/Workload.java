@@ -83,6 +83,13 @@ final class Workload {
     }
   }
 
+  /** Has some server send a gift, if the profile takes mail. */
+  void mailTo(ProfileId recipient) {
+    if (world.mix.players().contains(recipient) && !fleet.serving().isEmpty()) {
+      market.gift(chance.pick(fleet.serving()), recipient);
+    }
+  }
+
   private void perform(Node node, Action action) {
     world.tally.count(action);
     switch (action) {
@@ -106,7 +113,7 @@ final class Workload {
       case TRADE -> market.trade(node, false);
       case TRADE_ALONE -> market.tradeAlone(node);
       case TRADE_BY_MAIL -> market.trade(node, true);
-      case GIFT -> market.gift(node);
+      case GIFT -> market.gift(node, chance.pick(world.mix.players()));
       case RECEIPT -> market.redeem(node);
       case RETRY -> market.retry(node);
       case LOOK_UP -> market.lookUp(node);

@@ -28,6 +28,7 @@ final class World {
   final TestCluster cluster;
   final Tally tally = new Tally();
   final Model model = new Model(found -> fail(found.kind(), found.detail()));
+  LateCopies lateCopies;
   boolean refusingMail;
 
   private final @Nullable List<String> trace;
@@ -39,7 +40,9 @@ final class World {
     this.refusingMail = mix.refusesMail();
     this.trace = traced ? new ArrayList<>() : null;
     this.cluster =
-        TestCluster.withSeed(chance.seed(), table -> traced ? new Wiretap(table, this) : table);
+        TestCluster.withSeed(
+            chance.seed(),
+            table -> lateCopies = new LateCopies(traced ? new Wiretap(table, this) : table, this));
   }
 
   long nanos() {

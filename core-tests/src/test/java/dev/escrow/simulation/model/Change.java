@@ -77,12 +77,21 @@ public final class Change {
 
   /** Whether a value that the change only read had been replaced or erased before it was read. */
   public boolean readReplacedValue() {
-    return reads.stream()
-        .filter(read -> writes.stream().noneMatch(write -> write.account == read.account))
-        .anyMatch(
-            read ->
-                read.account.missedBy(read.revision, read.at) != null
-                    || (read.revision != null && read.revision.life.goneAt < read.at));
+    for (Read read : reads) {
+      // A change that reads one profile and does nothing else may take effect as it starts.
+      long moment = reads.size() == 1 ? startedAt : read.at;
+      boolean erased = read.revision != null && read.revision.life.goneAt < moment;
+      if (writes.stream().noneMatch(write -> write.account == read.account)
+          && (erased || read.account.missedBy(read.revision, moment) != null)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether it is a trade or a receipt that cannot commit without a journal record. */
+  boolean isInLedger() {
+    return id != null || writes.size() + recipients.size() > 1;
   }
 
   boolean isApplied() {

@@ -2,6 +2,7 @@ package dev.escrow.simulation.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rules of mail: a letter leaves its inbox once for each time that it was put there. */
 final class Mail {
@@ -43,6 +44,24 @@ final class Mail {
           && post.sender.appliedAt < post.recipient.erasedFrom
           && post.recipient.erasedAt < change.startedAt) {
         model.fail(Violation.Kind.RESURRECTED, post + " was claimed after its erasure");
+      }
+    }
+  }
+
+  /**
+   * An export shows one moment, so each earlier letter is in its data or its inbox, and not in
+   * both.
+   */
+  void exported(Account account, long askedAt, @Nullable Revision data, List<Letter> inbox) {
+    inbox.forEach(this::found);
+    for (Post post : posts) {
+      if (post.recipient == account && post.restorers.isEmpty() && !account.mayBeErasedSince(0)) {
+        boolean taken = post.takers.stream().anyMatch(taker -> taker.writes.get(0).leadsTo(data));
+        boolean waiting = inbox.contains(post.letter);
+        if (taken ? waiting : !waiting && post.sender.appliedAt < askedAt) {
+          model.fail(
+              Violation.Kind.TORN_EXPORT, post + (taken ? " is there twice" : " is missing"));
+        }
       }
     }
   }

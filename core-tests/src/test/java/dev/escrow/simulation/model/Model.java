@@ -86,6 +86,32 @@ public final class Model {
     return stamped;
   }
 
+  /**
+   * As {@link #read} and {@link #write}, of a value that is not made from the one that it replaces.
+   */
+  public Wallet overwrite(Change change, ProfileId profile, Wallet before, Wallet after) {
+    read(change, profile, before);
+    change.burn(before.goods());
+    change.mint(after.goods());
+    return write(change, profile, after.stamped(before.stamp()));
+  }
+
+  /** Whether the ledger must show a trade or a receipt between two values of one profile. */
+  public boolean tradedBetween(Wallet earlier, Wallet later) {
+    Revision first = revisionOf(earlier);
+    for (Revision step = revisionOf(later); step != null && step != first; step = step.parent) {
+      if (step.change.isInLedger() && (first == null || first.leadsTo(step))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Notes the mail that was exported beside a value which has been observed. */
+  public void exported(ProfileId profile, long askedAt, Wallet value, List<Letter> letters) {
+    mail.exported(account(profile), askedAt, revisionOf(value), letters);
+  }
+
   /** Makes a letter that must arrive once if the change applies, and otherwise never. */
   public Letter send(Change change, ProfileId recipient, Goods goods) {
     change.ran = true;

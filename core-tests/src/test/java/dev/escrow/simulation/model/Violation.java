@@ -28,6 +28,8 @@ public record Violation(Kind kind, String detail) {
     MISSED_REPLAY,
     MAIL_APPLIED_TWICE,
     MAIL_LOST,
+    /** An export had a letter both in the profile and in its inbox, or in neither. */
+    TORN_EXPORT,
     NOT_CONSERVED,
     /** Data was seen after its erasure. */
     RESURRECTED,
