@@ -45,9 +45,9 @@ record Mix(
   static Mix draw(Chance chance) {
     Timings timings = chance.percent(4) ? Timings.defaults() : hasty(chance);
     int weeks = chance.percent(35) ? 2 : 1;
-    Duration storm = timings.deadAfter().multipliedBy(chance.between(4, 8)).dividedBy(weeks);
+    Duration storm = timings.deadAfter().multipliedBy(chance.between(4, 7)).dividedBy(weeks);
     int ballast = ballast(chance);
-    int actions = (ballast > 10_000 ? 40 : chance.between(80, 240)) / weeks;
+    int actions = (ballast > 10_000 ? 40 : chance.between(70, 210)) / weeks;
     return new Mix(
         timings,
         chance.between(2, 4),

@@ -154,6 +154,18 @@ class ModelTest {
     assertThat(found).containsExactly(Kind.MAIL_LOST);
   }
 
+  @Test
+  void anExportMayNotShowALetterThatItsDataHasClaimed() {
+    Letter letter = model.send(trade("gift"), ANN, Goods.NONE);
+    Wallet claimed = model.claim(letter, Wallet.TEMPLATE);
+    model.observed(ANN, model.now(), claimed);
+
+    model.exported(ANN, model.now(), claimed, List.of());
+    assertThat(found).isEmpty();
+    model.exported(ANN, model.now(), claimed, List.of(letter));
+    assertThat(found).containsExactly(Kind.TORN_EXPORT);
+  }
+
   private Change trade(String id) {
     return model.begin(Change.Kind.TRANSACTION, id, Set.of(ANN, BOB));
   }
