@@ -17,8 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mail that waits while the game's data changes its shape. */
 class MailMigrationTest extends World {
-  private static final Consumer<ObjectNode> TO_CENTS =
-      json -> json.put("coins", json.required("coins").asLong() * 100);
+  private static void toCents(ObjectNode json) {
+    json.put("coins", json.required("coins").asLong() * 100);
+  }
 
   record Sword(String name) {}
 
@@ -30,7 +31,9 @@ class MailMigrationTest extends World {
 
   private static void inCents(StoreBuilder<Player> store) {
     Game.acceptPayments(store);
-    store.template(Player.of(10_000)).migration("cents", TO_CENTS, TO_CENTS);
+    store
+        .template(Player.of(10_000))
+        .migration("cents", MailMigrationTest::toCents, MailMigrationTest::toCents);
   }
 
   @Test
@@ -125,7 +128,7 @@ class MailMigrationTest extends World {
                         .mail(Long.class, Player::plus)
                         .migration(
                             "cents",
-                            TO_CENTS,
+                            MailMigrationTest::toCents,
                             json -> json.put("value", json.get("value").asLong() * 100)))
             .load("bob");
     pass(2);
@@ -136,7 +139,11 @@ class MailMigrationTest extends World {
   @Test
   void aStoreWithMailRefusesAPlainMigrationThatForgetsIt() {
     assertThatThrownBy(
-            () -> start("new", store -> Game.acceptPayments(store.migration("cents", TO_CENTS))))
+            () ->
+                start(
+                    "new",
+                    store ->
+                        Game.acceptPayments(store.migration("cents", MailMigrationTest::toCents))))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll("\"cents\"", "messageChange");
   }
@@ -150,7 +157,8 @@ class MailMigrationTest extends World {
                 Game.acceptPayments(
                     store
                         .template(Player.of(10_000))
-                        .migration("cents", TO_CENTS, json -> json.required("typo"))))
+                        .migration(
+                            "cents", MailMigrationTest::toCents, json -> json.required("typo"))))
         .load("bob");
     pass(2);
 
