@@ -58,7 +58,7 @@ class ReadOnlyParticipantTest extends World {
     CompletableFuture<Outcome> trade =
         east.escrow()
             .atomic(alice, bob)
-            .run(tx -> tx.update(bob, it -> it.plus(30 * tx.get(alice).items().size())));
+            .run(tx -> tx.update(bob, it -> it.plus(30L * tx.get(alice).items().size())));
     time.await(slow.firstHit());
 
     west.shared("alice").updateAndSave(player -> player.without("pass")).join();
