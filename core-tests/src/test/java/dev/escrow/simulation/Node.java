@@ -8,6 +8,7 @@ import dev.escrow.ProfileStore;
 import dev.escrow.SharedProfile;
 import dev.escrow.StoreBuilder;
 import dev.escrow.Timings;
+import dev.escrow.admin.ImportPlan;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.IncompatibleDataException;
@@ -177,11 +178,14 @@ final class Node {
     world.note(name, what);
   }
 
-  /** A future's text holds its identity, which would differ from one replay to the next. */
+  /** The text of a future or a plan holds its identity, which differs between replays. */
   private static Object describe(@Nullable Object answer) {
     Object inner = answer instanceof Optional<?> maybe && maybe.isPresent() ? maybe.get() : answer;
     if (inner instanceof Outcome.Aborted aborted) {
       return aborted.reason() + ": " + aborted.message();
+    }
+    if (inner instanceof ImportPlan) {
+      return "a plan";
     }
     return inner instanceof Outcome.Pending ? "Pending" : Objects.toString(inner, "done");
   }
