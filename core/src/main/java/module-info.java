@@ -20,9 +20,9 @@ module dev.escrow {
   exports dev.escrow.error;
   exports dev.escrow.micrometer;
   exports dev.escrow.storage;
-  exports dev.escrow.internal.async to
+  exports dev.escrow.internal.runtime to
       dev.escrow.testing;
-  exports dev.escrow.internal.record to
+  exports dev.escrow.internal.format to
       dev.escrow.testing;
   exports dev.escrow.internal.text to
       dev.escrow.dynamodb,

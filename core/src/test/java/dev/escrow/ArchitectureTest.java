@@ -50,7 +50,7 @@ class ArchitectureTest {
   void onlyTheSchedulerAndTheDiceTouchRealTimeAndChance() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.escrow.internal.async")
+        .resideOutsideOfPackage("dev.escrow.internal.runtime")
         .should()
         .callMethod(System.class, "nanoTime")
         .orShould()

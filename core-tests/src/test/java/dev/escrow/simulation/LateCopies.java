@@ -1,7 +1,7 @@
 package dev.escrow.simulation;
 
 import dev.escrow.ProfileId;
-import dev.escrow.internal.record.Address;
+import dev.escrow.internal.format.Address;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;

@@ -1,9 +1,9 @@
 package dev.escrow.simulation;
 
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Listing;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Chunk;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Listing;
 import dev.escrow.simulation.model.Violation;
 import dev.escrow.storage.Item;
 import java.util.List;

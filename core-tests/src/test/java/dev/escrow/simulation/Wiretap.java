@@ -1,11 +1,11 @@
 package dev.escrow.simulation;
 
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Beat;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Beat;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Payload;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;

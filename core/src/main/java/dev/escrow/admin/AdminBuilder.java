@@ -6,10 +6,10 @@ import dev.escrow.Scheduler;
 import dev.escrow.Timings;
 import dev.escrow.internal.admin.Operator;
 import dev.escrow.internal.admin.OperatorSettings;
-import dev.escrow.internal.async.Dice;
-import dev.escrow.internal.async.SystemScheduler;
-import dev.escrow.internal.data.json.JacksonVersion;
+import dev.escrow.internal.codec.json.JacksonVersion;
 import dev.escrow.internal.payload.CompressionCheck;
+import dev.escrow.internal.runtime.RandomSource;
+import dev.escrow.internal.runtime.SystemScheduler;
 import dev.escrow.storage.Storage;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
@@ -82,6 +82,7 @@ public final class AdminBuilder {
     CompressionCheck.run();
     Scheduler clock = scheduler == null ? new SystemScheduler() : scheduler;
     return new Operator(
-        new OperatorSettings(storage, clock, new Dice(random), timings, scanRate, progress));
+        new OperatorSettings(
+            storage, clock, new RandomSource(random), timings, scanRate, progress));
   }
 }

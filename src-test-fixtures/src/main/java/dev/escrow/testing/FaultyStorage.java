@@ -2,7 +2,7 @@ package dev.escrow.testing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.async.SystemScheduler;
+import dev.escrow.internal.runtime.SystemScheduler;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;

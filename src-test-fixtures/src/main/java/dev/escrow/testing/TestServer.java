@@ -3,7 +3,7 @@ package dev.escrow.testing;
 import dev.escrow.Escrow;
 import dev.escrow.EscrowBuilder;
 import dev.escrow.Scheduler;
-import dev.escrow.internal.async.SystemScheduler;
+import dev.escrow.internal.runtime.SystemScheduler;
 import dev.escrow.storage.Storage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -9,7 +9,7 @@ import dev.escrow.benchmarks.rig.Clocks;
 import dev.escrow.benchmarks.rig.Many;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.Table;
-import dev.escrow.internal.record.Beat;
+import dev.escrow.internal.format.Beat;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;

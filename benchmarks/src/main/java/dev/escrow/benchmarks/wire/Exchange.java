@@ -1,6 +1,6 @@
 package dev.escrow.benchmarks.wire;
 
-import dev.escrow.internal.record.Beat;
+import dev.escrow.internal.format.Beat;
 
 /**
  * One request and its answer.

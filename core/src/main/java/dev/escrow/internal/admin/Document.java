@@ -6,15 +6,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.data.SchemaSettings;
-import dev.escrow.internal.data.json.Json;
-import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.codec.SchemaSettings;
+import dev.escrow.internal.codec.json.Json;
+import dev.escrow.internal.codec.value.Refusal;
 import dev.escrow.internal.diff.Canonical;
-import dev.escrow.internal.holding.Viewer;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.tx.Inbox;
 import dev.escrow.internal.tx.InboxSchema;
 import dev.escrow.internal.tx.Letter;
@@ -78,7 +78,7 @@ final class Document {
   }
 
   /** Reads what is saved at an address, if anything is. */
-  static Optional<Document> of(Viewer.Durable durable) {
+  static Optional<Document> of(ProfileReader.Durable durable) {
     Head head = durable.head();
     Content content = head.content();
     return Optional.ofNullable(durable.data())

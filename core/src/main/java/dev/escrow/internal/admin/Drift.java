@@ -2,8 +2,8 @@ package dev.escrow.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Link;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

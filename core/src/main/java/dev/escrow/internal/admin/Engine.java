@@ -3,14 +3,14 @@ package dev.escrow.internal.admin;
 import dev.escrow.Outcome;
 import dev.escrow.Result;
 import dev.escrow.error.OutcomeUnknownException;
-import dev.escrow.internal.holding.Source;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.lock.Locks;
-import dev.escrow.internal.record.Address;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.shared.SharedProfiles;
-import dev.escrow.internal.tx.Party;
-import dev.escrow.internal.tx.Plan;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.tx.TransactionManager;
+import dev.escrow.internal.tx.TransactionPlan;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,23 +21,23 @@ import java.util.concurrent.CompletableFuture;
  */
 final class Engine {
   private final Host host;
-  private final Locks locks;
-  private final Transactions transactions;
+  private final LockManager locks;
+  private final TransactionManager transactions;
   private final SharedProfiles shared;
 
   Engine(Host host) {
     this.host = host;
-    this.locks = new Locks(host, "operator-" + host.dice().token());
-    this.transactions = new Transactions(host, null, List.of());
+    this.locks = new LockManager(host, "operator-" + host.random().token());
+    this.transactions = new TransactionManager(host, null, List.of());
     this.shared = new SharedProfiles(host, locks, transactions);
   }
 
-  <T> Party<T> party(Address address, Source<T> source) {
+  <T> Participation<T> party(Address address, ProfileType<T> source) {
     return shared.party(address, source, host.timings());
   }
 
   /** Runs a transaction. A server would wait for ever for its outcome, but a command must end. */
-  CompletableFuture<Outcome> run(Plan<?> plan) {
+  CompletableFuture<Outcome> run(TransactionPlan<?> plan) {
     Duration limit = host.timings().waitLimit().plus(host.timings().txTtl());
     return host.loop()
         .within(

@@ -7,10 +7,10 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Erasure;
 import dev.escrow.error.ProfileLockedException;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Tombstone;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Tombstone;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -133,7 +133,7 @@ final class Eraser {
     Head head = seen.head();
     if (head == null) {
       return markIfAbsent
-          ? mark(null, Head.created(address, job.dice().epoch(), null))
+          ? mark(null, Head.created(address, job.random().epoch(), null))
           : completedFuture(Optional.of(true));
     }
     if (!mayConcern(head) || Heads.isBareTombstone(head)) {

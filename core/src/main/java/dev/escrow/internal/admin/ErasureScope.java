@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Owner;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Link;
-import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.format.Payload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

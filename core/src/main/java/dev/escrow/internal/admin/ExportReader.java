@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.escrow.ProfileId;
 import dev.escrow.error.InvalidDataException;
-import dev.escrow.internal.record.Journal;
+import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.text.Texts;
 import java.io.CharConversionException;
 import java.io.IOException;

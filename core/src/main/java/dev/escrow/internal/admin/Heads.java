@@ -5,12 +5,12 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.error.BusyException;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Chunk;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Proposal;
@@ -34,13 +34,13 @@ final class Heads {
   }
 
   CompletableFuture<Optional<Head>> read(Address address) {
-    return job.sender(address.id()).readHead(address);
+    return job.client(address.id()).readHead(address);
   }
 
   /** As {@link #read}, but a damaged head comes as its {@link Salvage}. */
   CompletableFuture<Optional<Head>> readOrSalvage(Address address) {
-    return job.sender(address.id())
-        .send(Call.read(address.headKey()))
+    return job.client(address.id())
+        .send(StorageCall.read(address.headKey()))
         .exceptionallyCompose(failure -> scanForUnreadable(address, failure))
         .thenApply(item -> item.map(it -> Salvage.parse(address, it)));
   }
@@ -52,7 +52,7 @@ final class Heads {
             head ->
                 head.isEmpty()
                     ? completedFuture(head)
-                    : orSalvage(head.get(), job.viewer(address).settle(head.get()))
+                    : orSalvage(head.get(), job.viewer(address).resolve(head.get()))
                         .thenApply(Optional::of));
   }
 
@@ -76,7 +76,7 @@ final class Heads {
   /** Writes over exactly the head that was read. False does not prove that it never applied. */
   CompletableFuture<Boolean> replace(@Nullable Head read, Head next) {
     Condition unchanged = read == null ? Condition.ABSENT : Condition.exactly(read.version());
-    return job.sender(next.address().id()).send(Call.write(next.toItem(), unchanged));
+    return job.client(next.address().id()).send(StorageCall.write(next.toItem(), unchanged));
   }
 
   /** Frees and settles a head, as {@link #replace}. */
@@ -91,9 +91,9 @@ final class Heads {
 
   /** Deletes a partition's orphaned chunks. */
   CompletableFuture<Void> sweep(Address address) {
-    return job.send(Call.list(address.partition(), Chunk.PREFIX))
+    return job.send(StorageCall.list(address.partition(), Chunk.PREFIX))
         .thenCompose(chunks -> orphansAmong(address, chunks))
-        .thenCompose(orphans -> job.each(orphans, chunk -> job.send(Call.delete(chunk))));
+        .thenCompose(orphans -> job.each(orphans, chunk -> job.send(StorageCall.delete(chunk))));
   }
 
   /**

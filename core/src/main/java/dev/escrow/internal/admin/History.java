@@ -3,10 +3,10 @@ package dev.escrow.internal.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.admin.HistoryPage;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
-import dev.escrow.internal.record.ReceiptPointer;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.format.ReceiptPointer;
 import dev.escrow.internal.text.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -142,6 +142,6 @@ final class History {
             head ->
                 head.isEmpty()
                     ? completedFuture(null)
-                    : job.viewer(address).settle(head.get()).thenApply(it -> it.content().last()));
+                    : job.viewer(address).resolve(head.get()).thenApply(it -> it.content().last()));
   }
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.escrow.Outcome;
 import dev.escrow.admin.Imported.Status;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.holding.Holding;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.Draft;
-import dev.escrow.internal.tx.Party;
-import dev.escrow.internal.tx.Plan;
+import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.tx.TransactionPlan;
 import dev.escrow.internal.tx.Workspace;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ImportTransaction {
   private final Job job;
   private final Map<Drift, Document.Edited> replacements;
-  private final Map<Object, Party<?>> parties = new LinkedHashMap<>();
+  private final Map<Object, Participation<?>> parties = new LinkedHashMap<>();
 
   ImportTransaction(Job job, Map<Drift, Document.Edited> replacements) {
     this.job = job;
@@ -39,9 +39,15 @@ final class ImportTransaction {
       Address address = part.now().address();
       parties.put(address, job.engine().party(address, RawSchema.SOURCE));
     }
-    Plan<Boolean> plan =
-        new Plan<>(
-            parties, job.dice().token(), Plan.Kind.IMPORT, null, false, job.timings(), this::body);
+    TransactionPlan<Boolean> plan =
+        new TransactionPlan<>(
+            parties,
+            job.random().token(),
+            TransactionPlan.Kind.IMPORT,
+            null,
+            false,
+            job.timings(),
+            this::body);
     return Futures.forAll(replacements.keySet(), part -> makeLockable(part.now().head()))
         .thenCompose(lockable -> job.engine().run(plan))
         .thenApply(ImportTransaction::statusAfter);
@@ -72,13 +78,13 @@ final class ImportTransaction {
     return true;
   }
 
-  private static boolean isAsRead(Stored read, Holding<?> locked, RawSchema.Raw value) {
+  private static boolean isAsRead(Stored read, StoredProfile<?> locked, RawSchema.Raw value) {
     String revision = read.document() == null ? null : read.document().revision();
     return Objects.equals(read.last(), locked.last())
         && Objects.equals(revision, revisionOf(locked, value));
   }
 
-  private static @Nullable String revisionOf(Holding<?> locked, RawSchema.Raw value) {
+  private static @Nullable String revisionOf(StoredProfile<?> locked, RawSchema.Raw value) {
     try {
       return value.equals(RawSchema.NOTHING)
           ? null

@@ -7,16 +7,16 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.escrow.admin.Finding;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Beat;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Listing;
-import dev.escrow.internal.record.Lock;
-import dev.escrow.internal.record.Request;
-import dev.escrow.internal.record.Waiter;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Beat;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Listing;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.format.Waiter;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -103,7 +103,8 @@ final class Inspection {
   }
 
   private CompletableFuture<Void> inspectServer(String server, List<Item> items) {
-    List<Item> requests = items.stream().filter(item -> Request.isRequest(item.key())).toList();
+    List<Item> requests =
+        items.stream().filter(item -> HolderRequest.isRequest(item.key())).toList();
     return servers
         .isDead(server)
         .thenCompose(
@@ -210,7 +211,7 @@ final class Inspection {
 
   private CompletableFuture<Void> discardChunk(Address address, Item chunk) {
     String problem = address + " does not need " + Texts.quote(chunk.key().sort());
-    return job.send(Call.delete(chunk))
+    return job.send(StorageCall.delete(chunk))
         .thenRun(() -> report(Finding.Kind.ORPHAN_CHUNK, address, problem));
   }
 
@@ -219,7 +220,7 @@ final class Inspection {
         "dead server "
             + Texts.quote(server)
             + (line == null ? " has a request waiting" : " is in line for " + line);
-    return job.send(Call.delete(note))
+    return job.send(StorageCall.delete(note))
         .thenRun(() -> report(Finding.Kind.STALE_NOTE, line, problem));
   }
 

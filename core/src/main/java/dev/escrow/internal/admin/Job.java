@@ -4,19 +4,19 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
-import dev.escrow.internal.async.Dice;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.Loop;
-import dev.escrow.internal.holding.Recovery;
-import dev.escrow.internal.holding.Viewer;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.lock.Liveness;
 import dev.escrow.internal.payload.Unpacker;
-import dev.escrow.internal.presence.Liveness;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
+import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.profile.Recovery;
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Item;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -46,14 +46,14 @@ final class Job {
 
   /** Any thread. */
   Job(OperatorSettings settings) {
-    Loop loop = new Loop(settings.scheduler());
+    EventLoop loop = new EventLoop(settings.scheduler());
     this.settings = settings;
     this.pace = new Pace(loop, settings.scanRate());
     this.host =
         new Host(
             settings.storage(),
             loop,
-            settings.dice(),
+            settings.random(),
             null,
             settings.timings(),
             pace,
@@ -70,12 +70,12 @@ final class Job {
                 .thenCompose(ended -> result));
   }
 
-  Loop loop() {
+  EventLoop loop() {
     return host.loop();
   }
 
-  Dice dice() {
-    return settings.dice();
+  RandomSource random() {
+    return settings.random();
   }
 
   Timings timings() {
@@ -90,25 +90,25 @@ final class Job {
   }
 
   /** A sender whose failures name the subject. */
-  Sender sender(@Nullable ProfileId subject) {
-    return host.sender(subject);
+  StorageClient client(@Nullable ProfileId subject) {
+    return host.client(subject);
   }
 
-  Viewer viewer(Address address) {
-    return new Viewer(host, address);
+  ProfileReader viewer(Address address) {
+    return new ProfileReader(host, address);
   }
 
   Unpacker unpacker(Address address) {
-    return new Unpacker(host, address, sender(address.id()));
+    return new Unpacker(host, address, client(address.id()));
   }
 
   Liveness liveness(Consumer<String> onReaped) {
     return new Liveness(host, onReaped);
   }
 
-  /** As {@link Recovery#settle}. */
+  /** As {@link Recovery#recover}. */
   CompletableFuture<Content> recover(Head head) {
-    return Recovery.settle(host, sender(head.address().id()), head);
+    return Recovery.recover(host, client(head.address().id()), head);
   }
 
   /** Whether writes have no effect, so that it is pointless to wait for one. */
@@ -124,8 +124,8 @@ final class Job {
     return settings.scheduler().now();
   }
 
-  <R> CompletableFuture<R> send(Call<R> call) {
-    return sender(null).send(call);
+  <R> CompletableFuture<R> send(StorageCall<R> call) {
+    return client(null).send(call);
   }
 
   /** Hands over each page of a paced scan. */
@@ -134,7 +134,9 @@ final class Job {
     AtomicReference<@Nullable String> cursor = new AtomicReference<>();
     return repeat(
         () ->
-            pace.page(limit -> send(Call.scan(partitionPrefix, sortPrefix, cursor.get(), limit)))
+            pace.page(
+                    limit ->
+                        send(StorageCall.scan(partitionPrefix, sortPrefix, cursor.get(), limit)))
                 .thenCompose(
                     page -> {
                       cursor.set(page.next());
@@ -179,7 +181,7 @@ final class Job {
               if (failure == null && again) {
                 repeat(step, ended);
               } else {
-                Futures.settle(ended, null, failure);
+                Futures.complete(ended, null, failure);
               }
             },
             host.loop());

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Link;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -69,7 +69,7 @@ final class Ledger {
   }
 
   private CompletableFuture<Optional<Recorded>> read(String partition) {
-    return job.sender(null)
+    return job.client(null)
         .readJournal(partition)
         .thenApply(journal -> journal.flatMap(it -> Recorded.of(partition, it)));
   }

@@ -2,12 +2,12 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -46,7 +46,7 @@ final class LedgerCopy {
 
   private CompletableFuture<Void> store(Recorded record, UnaryOperator<Entry> link) {
     Key key = Journal.key(record.link().journal());
-    return job.send(Call.read(key))
+    return job.send(StorageCall.read(key))
         .thenCompose(stored -> write(record, link, stored.orElse(null)))
         .thenCompose(done -> done ? Futures.done() : store(record, link));
   }
@@ -54,9 +54,10 @@ final class LedgerCopy {
   /** False means that the record has changed since it was read. */
   private CompletableFuture<Boolean> write(
       Recorded record, UnaryOperator<Entry> link, @Nullable Item stored) {
-    Proposal commit = Journal.commit(record.link(), link.apply(record.entry()), job.dice().epoch());
+    Proposal commit =
+        Journal.commit(record.link(), link.apply(record.entry()), job.random().epoch());
     if (stored == null) {
-      return job.send(Call.write(commit.applyTo(null), Condition.ABSENT));
+      return job.send(StorageCall.write(commit.applyTo(null), Condition.ABSENT));
     }
     Recorded known = Recorded.in(stored).orElse(null);
     if (known == null) {
@@ -65,14 +66,15 @@ final class LedgerCopy {
       Proposal touching =
           new Proposal(
               commit.key(), commit.attempt(), commit.entry(), commit.epoch(), commit.format(), now);
-      return job.send(Call.decide(touching)).thenApply(decided -> true);
+      return job.send(StorageCall.decide(touching)).thenApply(decided -> true);
     }
     Entry linked = link.apply(known.entry());
     return known.entry().copied()
             && known.link().equals(record.link())
             && !linked.equals(known.entry())
         ? job.send(
-            Call.write(Journal.withEntry(stored, linked), Condition.exactly(stored.version())))
+            StorageCall.write(
+                Journal.withEntry(stored, linked), Condition.exactly(stored.version())))
         : completedFuture(true);
   }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.escrow.internal.data.json.Json;
+import dev.escrow.internal.codec.json.Json;
 import dev.escrow.internal.tx.Letter;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,12 +17,12 @@ import dev.escrow.admin.ProfileStatus;
 import dev.escrow.admin.Pruning;
 import dev.escrow.admin.UnlockPlan;
 import dev.escrow.admin.Unlocked;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -264,7 +264,7 @@ public final class Operator implements Admin {
   private CompletableFuture<Void> verify(Job job) {
     return verified.get()
         ? Futures.done()
-        : job.send(Call.verify()).thenRun(() -> verified.set(true));
+        : job.send(StorageCall.verify()).thenRun(() -> verified.set(true));
   }
 
   private <R> CompletableFuture<R> run(Function<Job, CompletableFuture<R>> work) {

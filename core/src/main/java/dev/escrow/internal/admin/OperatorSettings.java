@@ -2,7 +2,7 @@ package dev.escrow.internal.admin;
 
 import dev.escrow.Scheduler;
 import dev.escrow.Timings;
-import dev.escrow.internal.async.Dice;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Storage;
 import java.util.function.LongConsumer;
 
@@ -14,7 +14,7 @@ import java.util.function.LongConsumer;
 public record OperatorSettings(
     Storage storage,
     Scheduler scheduler,
-    Dice dice,
+    RandomSource random,
     Timings timings,
     int scanRate,
     LongConsumer progress) {
@@ -26,6 +26,6 @@ public record OperatorSettings(
     return isDry()
         ? this
         : new OperatorSettings(
-            new DryStorage(storage), scheduler, dice, timings, scanRate, progress);
+            new DryStorage(storage), scheduler, random, timings, scanRate, progress);
   }
 }

@@ -1,7 +1,7 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.Metrics;
-import dev.escrow.internal.async.Loop;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.storage.Storage;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -16,14 +16,14 @@ final class Pace implements Metrics {
   private static final int PAGES_PER_SECOND = 4;
   private static final int MOST_ITEMS = 10_000;
 
-  private final Loop loop;
+  private final EventLoop loop;
   private final int unitsPerSecond;
   private final AtomicLong otherRequests = new AtomicLong();
   private long paidUntil;
   private double unpaid;
   private int limit;
 
-  Pace(Loop loop, int unitsPerSecond) {
+  Pace(EventLoop loop, int unitsPerSecond) {
     this.loop = loop;
     this.unitsPerSecond = unitsPerSecond;
     this.paidUntil = loop.now();

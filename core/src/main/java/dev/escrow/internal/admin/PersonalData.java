@@ -1,9 +1,9 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.ProfileId;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Link;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

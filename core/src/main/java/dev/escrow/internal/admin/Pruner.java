@@ -5,13 +5,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Pruning;
 import dev.escrow.error.EscrowException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Tombstone;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Tombstone;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
 import java.time.Duration;
@@ -125,7 +125,7 @@ final class Pruner {
   }
 
   private CompletableFuture<Void> drop(Head head) {
-    return job.send(Call.delete(head.toItem()))
+    return job.send(StorageCall.delete(head.toItem()))
         .thenAccept(deleted -> emptyProfiles += deleted ? 1 : 0);
   }
 
@@ -133,7 +133,7 @@ final class Pruner {
     return job.each(
             batch.entrySet(),
             old ->
-                job.send(Call.delete(Journal.key(old.getKey()), old.getValue()))
+                job.send(StorageCall.delete(Journal.key(old.getKey()), old.getValue()))
                     .thenAccept(deleted -> transactions += deleted ? 1 : 0))
         .thenRun(batch::clear);
   }

@@ -1,9 +1,9 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.ProfileId;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.data.Schema;
-import dev.escrow.internal.holding.Source;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.codec.Schema;
+import dev.escrow.internal.profile.ProfileType;
 import java.util.List;
 
 /**
@@ -40,7 +40,7 @@ final class RawSchema implements Schema<RawSchema.Raw> {
   /** What a draft starts from if nothing is saved, or that is damaged. It is never stored. */
   static final Raw NOTHING = new Raw(new byte[0], List.of());
 
-  static final Source<Raw> SOURCE = new Source<>(new RawSchema(), null, true);
+  static final ProfileType<Raw> SOURCE = new ProfileType<>(new RawSchema(), null, true);
 
   private RawSchema() {}
 

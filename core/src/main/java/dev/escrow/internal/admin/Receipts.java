@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.ReceiptPointer;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.ReceiptPointer;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
@@ -61,9 +61,10 @@ final class Receipts {
             .filter(address -> !address.inbox())
             .map(address -> ReceiptPointer.to(address, receipt.entry().time(), receipt.link()))
             .toList();
-    return Futures.forAll(pointers, it -> job.send(Call.write(it.toItem(), Condition.ABSENT)))
+    return Futures.forAll(
+            pointers, it -> job.send(StorageCall.write(it.toItem(), Condition.ABSENT)))
         .thenCompose(
-            stored -> job.send(Call.write(indexed(item), Condition.exactly(item.version()))))
+            stored -> job.send(StorageCall.write(indexed(item), Condition.exactly(item.version()))))
         .thenCompose(
             unchanged -> unchanged ? Futures.done() : Futures.forAll(pointers, this::dropIfErased));
   }
@@ -71,7 +72,7 @@ final class Receipts {
   /** Deletes a profile's pointers, which name its key. Its receipts must be redacted by now. */
   CompletableFuture<Void> forget(ProfileId id) {
     return list(Address.profile(id))
-        .thenCompose(items -> job.each(items, item -> job.send(Call.delete(item))));
+        .thenCompose(items -> job.each(items, item -> job.send(StorageCall.delete(item))));
   }
 
   /** An erasure may have redacted the receipt, and looked for pointers before this one came. */
@@ -82,11 +83,11 @@ final class Receipts {
             receipt ->
                 receipt.flatMap(it -> it.entry().memberAt(pointer.address())).isPresent()
                     ? completedFuture(false)
-                    : job.send(Call.delete(pointer.toItem())));
+                    : job.send(StorageCall.delete(pointer.toItem())));
   }
 
   private CompletableFuture<List<Item>> list(Address address) {
-    return job.send(Call.list(ReceiptPointer.partitionOf(address), ""));
+    return job.send(StorageCall.list(ReceiptPointer.partitionOf(address), ""));
   }
 
   private static Item indexed(Item record) {

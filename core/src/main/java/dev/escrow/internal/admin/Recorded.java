@@ -3,10 +3,10 @@ package dev.escrow.internal.admin;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Link;
 import dev.escrow.storage.Item;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.escrow.internal.admin;
 
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.format.Link;
 import org.jspecify.annotations.Nullable;
 
 /**

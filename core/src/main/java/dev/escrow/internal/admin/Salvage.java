@@ -1,11 +1,11 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Payload;
-import dev.escrow.internal.record.Wear;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.DeltaCost;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Payload;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class Salvage {
   /** If the owners are lost, the key stands in for them. */
   static Head of(Address address, Item item) {
     List<String> owners = Content.EMPTY.ownersOrDefault(address);
-    Content content = new Content(owners, List.of(), LOST, null, null, Wear.NONE);
+    Content content = new Content(owners, List.of(), LOST, null, null, DeltaCost.NONE);
     Head head = new Head(address, item.version(), null, null, content, false);
     for (String name : KEPT) {
       Value value = item.fields().get(name);

@@ -5,16 +5,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Request;
-import dev.escrow.internal.record.Waiter;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Chunk;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Waiter;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -88,8 +88,8 @@ final class Scrubber {
 
   private static Optional<Address> subjectOfLeftover(Item item) {
     Key key = item.key();
-    if (Request.isRequest(key)) {
-      return Optional.of(Request.parse(item).address());
+    if (HolderRequest.isRequest(key)) {
+      return Optional.of(HolderRequest.parse(item).address());
     }
     return Address.parse(key.partition())
         .filter(any -> key.sort().startsWith(Waiter.PREFIX) || Chunk.snapshotOf(key).isPresent());
@@ -116,7 +116,7 @@ final class Scrubber {
         item.key().sort().startsWith(Chunk.PREFIX)
             ? heads.orphansAmong(address, List.of(item))
             : completedFuture(List.of(item));
-    return garbage.thenCompose(items -> job.each(items, it -> job.send(Call.delete(it))));
+    return garbage.thenCompose(items -> job.each(items, it -> job.send(StorageCall.delete(it))));
   }
 
   private CompletableFuture<Void> redact(Item record) {
@@ -136,7 +136,7 @@ final class Scrubber {
               return isGone(address.id(), owners)
                   .thenApply(goes -> goes && going.add(address.id()));
             })
-        .thenCompose(known -> store(record, entry, Redaction.of(entry, going, ownership)));
+        .thenCompose(known -> store(record, entry, EntryRedaction.of(entry, going, ownership)));
   }
 
   private CompletableFuture<Void> store(Item record, Entry before, Entry after) {
@@ -145,12 +145,13 @@ final class Scrubber {
     }
     redacted.add(record.key());
     return job.send(
-            Call.write(Journal.withEntry(record, after), Condition.exactly(record.version())))
+            StorageCall.write(
+                Journal.withEntry(record, after), Condition.exactly(record.version())))
         .thenCompose(written -> written ? Futures.done() : redactAgain(record.key()));
   }
 
   private CompletableFuture<Void> redactAgain(Key key) {
-    return job.send(Call.read(key))
+    return job.send(StorageCall.read(key))
         .thenCompose(stored -> stored.map(this::redact).orElse(Futures.done()));
   }
 

@@ -2,7 +2,7 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.internal.presence.Liveness;
+import dev.escrow.internal.lock.Liveness;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -6,12 +6,12 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.admin.ProfileStatus;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Link;
-import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.Letter;
 import java.util.List;
 import java.util.Optional;

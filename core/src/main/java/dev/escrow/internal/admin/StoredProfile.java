@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
 import dev.escrow.admin.ProfileStatus;
-import dev.escrow.internal.record.Address;
+import dev.escrow.internal.format.Address;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,10 +3,10 @@ package dev.escrow.internal.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Link;
-import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.internal.tx.Letter;
 import java.time.Duration;

@@ -3,13 +3,13 @@ package dev.escrow.internal.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.error.ProfileLockedException;
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Lock;
-import dev.escrow.internal.record.Request;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import java.time.Duration;
@@ -62,14 +62,14 @@ final class Vacancy {
       return Futures.done();
     }
     Item note =
-        new Request(Request.Kind.RELEASE, address, holder.id())
-            .toItem(holder.server(), job.dice().epoch());
+        new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id())
+            .toItem(holder.server(), job.random().epoch());
     return withdraw()
         .thenCompose(
             withdrawn -> {
               asked = holder;
               request = note;
-              return job.send(Call.write(note, Condition.ABSENT));
+              return job.send(StorageCall.write(note, Condition.ABSENT));
             });
   }
 
@@ -101,13 +101,13 @@ final class Vacancy {
   }
 
   private CompletableFuture<Void> pause() {
-    return job.loop().sleep(job.dice().jitter(POLL, 0.8));
+    return job.loop().sleep(job.random().jitter(POLL, 0.8));
   }
 
   private CompletableFuture<?> withdraw() {
     Item sent = request;
     request = null;
     asked = null;
-    return sent == null ? Futures.done() : job.send(Call.delete(sent));
+    return sent == null ? Futures.done() : job.send(StorageCall.delete(sent));
   }
 }

@@ -2,7 +2,7 @@ package dev.escrow.internal.admin;
 
 import dev.escrow.admin.Imported.Status;
 import dev.escrow.admin.Overwrite;
-import dev.escrow.internal.record.Address;
+import dev.escrow.internal.format.Address;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.ProfileId;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Entry;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,14 +3,14 @@ package dev.escrow.internal.lock;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.error.StorageFailedException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Listing;
-import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Listing;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import java.time.Duration;
@@ -26,26 +26,26 @@ import org.slf4j.LoggerFactory;
 final class Acquisition {
   private static final Logger LOG = LoggerFactory.getLogger(Acquisition.class);
 
-  private final Locks locks;
+  private final LockManager locks;
   private final Host host;
   private final LockRequest request;
-  private final Claim claim;
+  private final LockHandle claim;
   private final Address address;
-  private final Sender sender;
-  private final Sender insistent;
+  private final StorageClient client;
+  private final StorageClient retrying;
   private final Contention contention;
   private final long startedAt;
   private final CompletableFuture<HeldLock> result = new CompletableFuture<>();
   private List<Item> chunks = List.of();
 
-  Acquisition(Locks locks, Host host, LockRequest request, Claim claim) {
+  Acquisition(LockManager locks, Host host, LockRequest request, LockHandle claim) {
     this.locks = locks;
     this.host = host;
     this.request = request;
     this.claim = claim;
     this.address = request.address();
-    this.sender = host.sender(address.id(), request.timings());
-    this.insistent = sender.insisting(result::completeExceptionally);
+    this.client = host.client(address.id(), request.timings());
+    this.retrying = client.retryingForever(result::completeExceptionally);
     this.contention = new Contention(locks, host, request, claim.lock());
     this.startedAt = host.loop().now();
   }
@@ -87,7 +87,7 @@ final class Acquisition {
   private void look(boolean withChunks) {
     long askedAt = host.loop().now();
     step(
-        sender.send(Call.list(address.partition(), withChunks ? "" : Address.HEAD)),
+        client.send(StorageCall.list(address.partition(), withChunks ? "" : Address.HEAD)),
         items -> consider(Listing.parse(address, items), withChunks, askedAt));
   }
 
@@ -97,7 +97,7 @@ final class Acquisition {
     }
     Head head = listing.head();
     if (head == null) {
-      take(Head.created(address, host.dice().epoch(), claim.lock()), Condition.ABSENT, false);
+      take(Head.created(address, host.random().epoch(), claim.lock()), Condition.ABSENT, false);
       return;
     }
     if (head.erasing()) {
@@ -126,8 +126,8 @@ final class Acquisition {
 
   /** From here until the answer is known nothing may stop, or the lock would be orphaned. */
   private void take(Head mine, Condition unchanged, boolean forced) {
-    insistent
-        .sendDecisive(Call.write(mine.toItem(), unchanged))
+    retrying
+        .sendDecisive(StorageCall.write(mine.toItem(), unchanged))
         .thenAccept(
             written -> {
               if (written) {
@@ -142,8 +142,8 @@ final class Acquisition {
   /** A write can be rejected by its own earlier try. If not, it can no longer land. */
   private void learnWhoWon(Head mine, boolean forced) {
     long askedAt = host.loop().now();
-    insistent
-        .send(Call.list(address.partition(), Address.HEAD))
+    retrying
+        .send(StorageCall.list(address.partition(), Address.HEAD))
         .thenAccept(
             items -> {
               Listing listing = Listing.parse(address, items);
@@ -165,14 +165,14 @@ final class Acquisition {
     locks.heads().forget(address);
     String store = address.id().store();
     Duration waited = host.loop().since(startedAt);
-    host.meter().report(metrics -> metrics.lockAcquired(store, waited));
+    host.monitor().report(metrics -> metrics.lockAcquired(store, waited));
     if (forced) {
       LOG.info("{}: took the lock from a holder that had stopped", address);
-      host.meter().report(metrics -> metrics.lockTakenOver(store));
+      host.monitor().report(metrics -> metrics.lockTakenOver(store));
     }
     HeldLock held = new HeldLock(host, claim, head, chunks);
     if (!result.complete(held)) {
-      held.abandon(sender.insisting(overdue -> {}));
+      held.abandon(client.retryingForever(overdue -> {}));
     }
   }
 }

@@ -4,18 +4,17 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.error.ProfileLockedException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.presence.Liveness;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Lock;
-import dev.escrow.internal.record.Request;
-import dev.escrow.internal.record.Waiter;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.format.Waiter;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import java.time.Duration;
 import java.util.List;
@@ -38,12 +37,12 @@ final class Contention {
   /** A request is lost if its holder is wrongly taken for dead, so it is repeated. */
   private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(5);
 
-  private final Locks locks;
+  private final LockManager locks;
   private final Host host;
   private final LockRequest request;
   private final Lock mine;
   private final Address address;
-  private final Sender sender;
+  private final StorageClient client;
   private final long startedAt;
   private long requestEpoch;
   private @Nullable Waiter place;
@@ -52,13 +51,13 @@ final class Contention {
   private CompletableFuture<Runnable> asking = completedFuture(() -> {});
   private CompletableFuture<?> queueing = Futures.done();
 
-  Contention(Locks locks, Host host, LockRequest request, Lock mine) {
+  Contention(LockManager locks, Host host, LockRequest request, Lock mine) {
     this.locks = locks;
     this.host = host;
     this.request = request;
     this.mine = mine;
     this.address = request.address();
-    this.sender = host.sender(address.id(), request.timings());
+    this.client = host.client(address.id(), request.timings());
     this.startedAt = host.loop().now();
   }
 
@@ -112,7 +111,7 @@ final class Contention {
       return asking.thenRun(() -> {});
     }
     return locks.pauseFor(
-        holder, min(host.dice().jitter(poll, 0.3), request.deadline().remaining()));
+        holder, min(host.random().jitter(poll, 0.3), request.deadline().remaining()));
   }
 
   /** Leaves the line, and takes back a request that would now end a session for nothing. */
@@ -152,7 +151,7 @@ final class Contention {
     if (pending == null || pastLockTtl == pastTxTtl) {
       return completedFuture(pastLockTtl);
     }
-    return sender
+    return client
         .readJournal(pending.link().journal())
         .thenApply(journal -> journal.map(Journal::winner).isPresent() ? pastLockTtl : pastTxTtl);
   }
@@ -163,10 +162,10 @@ final class Contention {
             && (!asking.isDone() || host.loop().since(askedAt).compareTo(ASK_AGAIN_AFTER) < 0);
     if (!recently) {
       // A repeat keeps the version, so that withdrawing it removes the first one too.
-      requestEpoch = askedLock == null ? host.dice().epoch() : requestEpoch;
+      requestEpoch = askedLock == null ? host.random().epoch() : requestEpoch;
       askedLock = holder.id();
       askedAt = host.loop().now();
-      Request release = new Request(Request.Kind.RELEASE, address, holder.id());
+      HolderRequest release = new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id());
       asking = locks.requests().send(holder.server(), release, requestEpoch);
     }
   }
@@ -177,12 +176,12 @@ final class Contention {
       place = new Waiter(address, mine.server(), mine.id(), head.version().epoch());
     }
     if (queueing.isDone() && !waiters.contains(place)) {
-      queueing = sender.send(Call.write(place.toItem(), Condition.ABSENT));
+      queueing = client.send(StorageCall.write(place.toItem(), Condition.ABSENT));
     }
   }
 
   private CompletableFuture<Boolean> remove(Waiter waiter) {
-    return host.inFlight().track(sender.send(Call.delete(waiter.toItem())));
+    return host.inFlight().track(client.send(StorageCall.delete(waiter.toItem())));
   }
 
   private static Duration min(Duration one, Duration other) {

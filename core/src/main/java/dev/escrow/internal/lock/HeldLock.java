@@ -7,14 +7,14 @@ import dev.escrow.ProfileId;
 import dev.escrow.error.LockLostException;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.StorageFailedException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.payload.Chunks;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
@@ -31,7 +31,7 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class HeldLock {
   private final Host host;
-  private final Claim claim;
+  private final LockHandle claim;
   private final Head acquired;
   private final Chunks chunks;
   private final CompletableFuture<LockLostException> lost = new CompletableFuture<>();
@@ -39,7 +39,7 @@ public final class HeldLock {
   private Head lastSent;
   private long acknowledged;
 
-  HeldLock(Host host, Claim claim, Head acquired, List<Item> listed) {
+  HeldLock(Host host, LockHandle claim, Head acquired, List<Item> listed) {
     this.host = host;
     this.claim = claim;
     this.acquired = acquired;
@@ -51,7 +51,7 @@ public final class HeldLock {
     chunks.collect(acquired.content());
   }
 
-  public Claim claim() {
+  public LockHandle claim() {
     return claim;
   }
 
@@ -79,12 +79,12 @@ public final class HeldLock {
   }
 
   /** Writes a head that may safely land later, or never. Returns its size. */
-  public CompletableFuture<Integer> write(Content content, Sender sender) {
+  public CompletableFuture<Integer> write(Content content, StorageClient client) {
     if (isOver()) {
       return failedFuture(lockLost());
     }
     Item head = advance(content, false);
-    return sender
+    return client
         .send(call(head))
         .thenApply(
             written -> {
@@ -97,8 +97,8 @@ public final class HeldLock {
   }
 
   /** Reads the head, and fails unless this lock is still on it. */
-  public CompletableFuture<Void> confirm(Sender sender) {
-    return sender
+  public CompletableFuture<Void> confirm(StorageClient client) {
+    return client
         .readHead(acquired.address())
         .thenAccept(
             head -> {
@@ -112,13 +112,13 @@ public final class HeldLock {
    * Writes a head that is itself a commit, with an insistent sender. It fails with an {@link
    * OutcomeUnknownException} unless the failure proves that the write never applies.
    */
-  public CompletableFuture<Integer> commit(Content content, boolean unlock, Sender sender) {
+  public CompletableFuture<Integer> commit(Content content, boolean unlock, StorageClient client) {
     if (isOver()) {
       return failedFuture(lockLost());
     }
     Head before = lastSent;
     Item head = advance(content, unlock);
-    return sender
+    return client
         .sendDecisive(call(head))
         .whenComplete(
             (written, failure) -> {
@@ -129,19 +129,19 @@ public final class HeldLock {
                 claim.ended().complete(null);
               }
             })
-        .thenCompose(written -> conclude(written, head.version(), content, unlock, sender))
+        .thenCompose(written -> conclude(written, head.version(), content, unlock, client))
         .thenApply(landed -> head.size());
   }
 
   /** Writes the last head and frees the lock, with an insistent sender. */
-  public CompletableFuture<Void> unlock(Content content, Sender sender) {
+  public CompletableFuture<Void> unlock(Content content, StorageClient client) {
     if (isOver()) {
       return lost.isDone() ? failedFuture(lockLost()) : claim.ended().copy();
     }
     Item head = advance(content, true);
-    return sender
+    return client
         .send(call(head))
-        .thenCompose(written -> conclude(written, head.version(), content, true, sender))
+        .thenCompose(written -> conclude(written, head.version(), content, true, client))
         .whenComplete((landed, failure) -> claim.ended().complete(null));
   }
 
@@ -149,8 +149,8 @@ public final class HeldLock {
    * Frees the lock by resending the last head without it. That is right whatever became of the
    * transaction that the head is part of.
    */
-  public CompletableFuture<Void> abandon(Sender sender) {
-    return unlock(lastSent.content(), sender);
+  public CompletableFuture<Void> abandon(StorageClient client) {
+    return unlock(lastSent.content(), client);
   }
 
   private boolean isOver() {
@@ -163,9 +163,9 @@ public final class HeldLock {
   }
 
   /** The lower bound keeps this holder out of a head that was erased and then recreated late. */
-  private Call<Boolean> call(Item head) {
+  private StorageCall<Boolean> call(Item head) {
     Version version = head.version();
-    return Call.write(
+    return StorageCall.write(
         head, new Condition.Between(version.epoch(), acknowledged, version.sequence()));
   }
 
@@ -178,11 +178,11 @@ public final class HeldLock {
 
   /** A rejection may come from a resend of a write that landed. Only the head can tell. */
   private CompletableFuture<Void> conclude(
-      boolean written, Version version, Content content, boolean unlock, Sender sender) {
+      boolean written, Version version, Content content, boolean unlock, StorageClient client) {
     CompletableFuture<Head.Fate> fate =
         written
             ? completedFuture(Head.Fate.LANDED)
-            : sender
+            : client
                 .readHead(acquired.address())
                 .thenApply(head -> head.map(it -> it.fateOf(version)).orElse(Head.Fate.UNKNOWN))
                 .exceptionally(unreadable -> Head.Fate.UNKNOWN);
@@ -223,7 +223,7 @@ public final class HeldLock {
     if (chunks.isEmpty()) {
       return Futures.done();
     }
-    return host.sender(id())
+    return host.client(id())
         .readHead(acquired.address())
         .thenAccept(
             head -> {

@@ -1,10 +1,10 @@
 package dev.escrow.internal.lock;
 
 import dev.escrow.Timings;
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Lock;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.runtime.Deadline;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -2,14 +2,14 @@ package dev.escrow.internal.payload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Chunk;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
@@ -58,19 +58,19 @@ public final class Chunks {
   }
 
   /** Stores a snapshot. It is safe from {@link #collect} until {@link #unreserve}. */
-  public CompletableFuture<Packed> store(Supplier<byte[]> value, Sender sender) {
+  public CompletableFuture<Packed> store(Supplier<byte[]> value, StorageClient client) {
     return host.loop()
         .work(
             () -> {
               byte[] bytes = value.get();
               return List.of(bytes, Compression.compress(bytes, null));
             })
-        .thenCompose(both -> upload(both.get(0), both.get(1), sender))
+        .thenCompose(both -> upload(both.get(0), both.get(1), client))
         .thenApply(stored -> stored.with(null, stored.bytes()));
   }
 
-  private CompletableFuture<Snapshot> upload(byte[] bytes, byte[] frame, Sender sender) {
-    String id = host.dice().token();
+  private CompletableFuture<Snapshot> upload(byte[] bytes, byte[] frame, StorageClient client) {
+    String id = host.random().token();
     int room = host.itemLimit() - KEY_ALLOWANCE;
     List<Item> items = new ArrayList<>();
     for (int start = 0; start < frame.length; start += room) {
@@ -80,7 +80,7 @@ public final class Chunks {
     inherit(items);
     reserved.add(id);
     // The id is random, so a rejection can only come from an earlier try of the same write.
-    return Futures.forAll(items, item -> sender.send(Call.write(item, Condition.ABSENT)))
+    return Futures.forAll(items, item -> client.send(StorageCall.write(item, Condition.ABSENT)))
         .whenComplete(
             (stored, failure) -> {
               if (failure != null) {
@@ -120,7 +120,7 @@ public final class Chunks {
 
   private void delete(Key key, Version version) {
     host.inFlight()
-        .track(host.sender(address.id()).send(Call.delete(key, version)))
+        .track(host.client(address.id()).send(StorageCall.delete(key, version)))
         .exceptionally(
             failure -> {
               LOG.debug(

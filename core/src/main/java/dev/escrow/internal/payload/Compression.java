@@ -6,7 +6,7 @@ import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.data.SchemaSettings;
+import dev.escrow.internal.codec.SchemaSettings;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +29,10 @@ final class Compression {
       Arrays.stream(ZstdCompressCtx.class.getMethods())
           .anyMatch(method -> method.getName().equals("setHashLog"));
 
-  private static final Scratch<ZstdCompressCtx> COMPRESSORS =
-      new Scratch<>(ZstdCompressCtx::new, ZstdCompressCtx::reset, ZstdCompressCtx::close);
-  private static final Scratch<ZstdDecompressCtx> DECOMPRESSORS =
-      new Scratch<>(ZstdDecompressCtx::new, ZstdDecompressCtx::reset, ZstdDecompressCtx::close);
+  private static final ContextPool<ZstdCompressCtx> COMPRESSORS =
+      new ContextPool<>(ZstdCompressCtx::new, ZstdCompressCtx::reset, ZstdCompressCtx::close);
+  private static final ContextPool<ZstdDecompressCtx> DECOMPRESSORS =
+      new ContextPool<>(ZstdDecompressCtx::new, ZstdDecompressCtx::reset, ZstdDecompressCtx::close);
 
   private Compression() {}
 

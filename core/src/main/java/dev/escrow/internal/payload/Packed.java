@@ -1,6 +1,6 @@
 package dev.escrow.internal.payload;
 
-import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.format.Payload;
 import dev.escrow.storage.Value;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,14 +3,14 @@ package dev.escrow.internal.payload;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Wear;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.DeltaCost;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Redaction;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -41,7 +41,7 @@ public final class Packer {
 
   private @Nullable Snapshot base;
   private @Nullable CompletableFuture<Entry> upcoming;
-  private Wear wear;
+  private DeltaCost deltaCost;
   private int headSize;
 
   /** What a new snapshot would take out of the head. A patch would stay. */
@@ -52,7 +52,7 @@ public final class Packer {
     this.host = host;
     this.address = acquired.address();
     this.chunks = chunks;
-    this.wear = acquired.content().wear();
+    this.deltaCost = acquired.content().deltaCost();
     wrote(acquired.content(), acquired.toItem().size());
   }
 
@@ -66,7 +66,7 @@ public final class Packer {
    * Packs the value that the next head holds as its data, against a newer snapshot if one is ready.
    * It is not the base of later deltas until {@link #makeCurrent}.
    */
-  public CompletableFuture<Packed> packData(Checked<?> value, Sender sender) {
+  public CompletableFuture<Packed> packData(Checked<?> value, StorageClient client) {
     adoptUpcoming();
     Entry known = current;
     Packed same = known != null && known.value == value ? known.packed : null;
@@ -76,45 +76,45 @@ public final class Packer {
     // A committed draft is packed again without its patch, so that patches never pile up.
     Snapshot against = base;
     return packOrSnapshot(
-        value, () -> Packed.against(against, same != null ? same.bytes() : value.bytes()), sender);
+        value, () -> Packed.against(against, same != null ? same.bytes() : value.bytes()), client);
   }
 
   /** Packs a draft as a patch on the result of {@link #packData}, or as a new snapshot. */
-  public CompletableFuture<Packed> packDraft(Packed data, Checked<?> draft, Sender sender) {
-    return packOrSnapshot(draft, () -> data.patchedTo(draft.bytes()), sender);
+  public CompletableFuture<Packed> packDraft(Packed data, Checked<?> draft, StorageClient client) {
+    return packOrSnapshot(draft, () -> data.patchedTo(draft.bytes()), client);
   }
 
   private CompletableFuture<Packed> packOrSnapshot(
-      Checked<?> value, Supplier<Optional<Packed>> inHead, Sender sender) {
+      Checked<?> value, Supplier<Optional<Packed>> inHead, StorageClient client) {
     return host.loop()
         .work(inHead)
         .thenCompose(
             packed ->
-                packed.isPresent() ? completedFuture(packed.get()) : snapshotNow(value, sender));
+                packed.isPresent() ? completedFuture(packed.get()) : snapshotNow(value, client));
   }
 
   /**
    * As {@link #packData}, for a head that unlocks. No later write could adopt a snapshot, so one
    * that is due is taken now.
    */
-  public CompletableFuture<Packed> packLast(Checked<?> value, Sender sender) {
+  public CompletableFuture<Packed> packLast(Checked<?> value, StorageClient client) {
     return idle()
-        .thenCompose(ready -> packData(value, sender))
+        .thenCompose(ready -> packData(value, client))
         .thenCompose(
-            packed -> isDue(packed) ? snapshotNow(value, sender) : completedFuture(packed));
+            packed -> isDue(packed) ? snapshotNow(value, client) : completedFuture(packed));
   }
 
   /** Makes a packed value the profile's data. The latest head must name it, or the next will. */
   public Packed makeCurrent(Checked<?> value, Packed packed) {
-    wear = wearOf(packed);
+    deltaCost = deltaCostOf(packed);
     base = packed.base();
     current = new Entry(value, packed);
     return packed;
   }
 
   /** The wear to store with a head whose data is this. */
-  public Wear wearOf(Packed data) {
-    return data.base() == base ? wear : Wear.NONE;
+  public DeltaCost deltaCostOf(Packed data) {
+    return data.base() == base ? deltaCost : DeltaCost.NONE;
   }
 
   /** The encoded size of the profile's data. */
@@ -126,14 +126,14 @@ public final class Packer {
   public void wrote(Content content, int size) {
     headSize = size;
     deltaSize = content.data() == null ? 0 : content.data().deltaSize();
-    wear = wear.plus(SnapshotPolicy.excess(headSize, deltaSize));
+    deltaCost = deltaCost.plus(SnapshotPolicy.excess(headSize, deltaSize));
   }
 
   /** Starts storing a snapshot of the data in the background if one is due, for a later write. */
   public void snapshotIfDue() {
     Entry data = current;
     if (upcoming == null && data != null && isDue(data.packed)) {
-      upcoming = host.inFlight().track(snapshot(data.value, host.sender(address.id())));
+      upcoming = host.inFlight().track(snapshot(data.value, host.client(address.id())));
     }
   }
 
@@ -143,7 +143,7 @@ public final class Packer {
   }
 
   private boolean isDue(Packed data) {
-    return SnapshotPolicy.isDue(data, wearOf(data), headSize, deltaSize);
+    return SnapshotPolicy.isDue(data, deltaCostOf(data), headSize, deltaSize);
   }
 
   private void adoptUpcoming() {
@@ -165,12 +165,12 @@ public final class Packer {
         });
   }
 
-  private CompletableFuture<Packed> snapshotNow(Checked<?> value, Sender sender) {
-    return snapshot(value, sender).thenApply(fresh -> taken(fresh.packed));
+  private CompletableFuture<Packed> snapshotNow(Checked<?> value, StorageClient client) {
+    return snapshot(value, client).thenApply(fresh -> taken(fresh.packed));
   }
 
-  private CompletableFuture<Entry> snapshot(Checked<?> value, Sender sender) {
-    return chunks.store(value::bytes, sender).thenApply(packed -> new Entry(value, packed));
+  private CompletableFuture<Entry> snapshot(Checked<?> value, StorageClient client) {
+    return chunks.store(value::bytes, client).thenApply(packed -> new Entry(value, packed));
   }
 
   /** From here on the next acknowledged head either names the snapshot or frees it. */

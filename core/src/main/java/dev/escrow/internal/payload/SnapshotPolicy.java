@@ -1,6 +1,6 @@
 package dev.escrow.internal.payload;
 
-import dev.escrow.internal.record.Wear;
+import dev.escrow.internal.format.DeltaCost;
 
 /** Decides when a new snapshot pays for itself, by DynamoDB's price of a unit per started KB. */
 public final class SnapshotPolicy {
@@ -22,7 +22,7 @@ public final class SnapshotPolicy {
   }
 
   /** Whether to replace the data's snapshot, given the latest head and the wear up to it. */
-  static boolean isDue(Packed data, Wear wear, int headSize, int deltaSize) {
+  static boolean isDue(Packed data, DeltaCost deltaCost, int headSize, int deltaSize) {
     Snapshot base = data.base();
     int delta = data.payload().deltaSize();
     if (delta == 0) {
@@ -35,8 +35,8 @@ public final class SnapshotPolicy {
     // A growing delta: the next write would cost more than the average, snapshot included.
     long next = excess(headSize + FORESIGHT, deltaSize);
     // A delta that jumped and then stood still never passes the average, but keeps costing.
-    return next * wear.writes() > writeAndDelete + wear.excess()
-        || wear.excess() >= PATIENCE * writeAndDelete;
+    return next * deltaCost.writes() > writeAndDelete + deltaCost.excess()
+        || deltaCost.excess() >= PATIENCE * writeAndDelete;
   }
 
   private static int units(int size) {

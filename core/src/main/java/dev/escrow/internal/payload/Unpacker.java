@@ -3,13 +3,13 @@ package dev.escrow.internal.payload;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Payload;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Chunk;
+import dev.escrow.internal.format.Payload;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -50,12 +50,12 @@ public final class Unpacker {
 
   private final Host host;
   private final Address address;
-  private final Sender sender;
+  private final StorageClient client;
 
-  public Unpacker(Host host, Address address, Sender sender) {
+  public Unpacker(Host host, Address address, StorageClient client) {
     this.host = host;
     this.address = address;
-    this.sender = sender;
+    this.client = client;
   }
 
   /**
@@ -74,8 +74,8 @@ public final class Unpacker {
     return Futures.forAll(
             unlisted,
             key ->
-                sender
-                    .send(Call.read(key))
+                client
+                    .send(StorageCall.read(key))
                     .thenAccept(chunk -> chunk.ifPresent(item -> found.put(key, item))))
         .thenCompose(
             fetched -> {
@@ -89,7 +89,7 @@ public final class Unpacker {
 
   /** No chunk is deleted while a head names it, and no head names a snapshot a second time. */
   private CompletableFuture<Optional<Unpacked>> explainMissing(String snapshot) {
-    return sender
+    return client
         .readHead(address)
         .thenApply(
             head -> {

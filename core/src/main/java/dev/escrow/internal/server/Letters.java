@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.ProfileId;
 import dev.escrow.error.TooLargeException;
-import dev.escrow.internal.data.MessageCodec;
+import dev.escrow.internal.codec.MessageCodec;
 import dev.escrow.internal.tx.Inbox;
 import dev.escrow.internal.tx.Letter;
 

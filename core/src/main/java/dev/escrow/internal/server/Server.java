@@ -11,18 +11,18 @@ import dev.escrow.ProfileStore;
 import dev.escrow.StoreBuilder;
 import dev.escrow.TransactionBuilder;
 import dev.escrow.error.UnsavedProfilesException;
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.async.Dice;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.Loop;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.lock.Locks;
-import dev.escrow.internal.session.SessionKind;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
+import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.session.Sessions;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Texts;
-import dev.escrow.internal.tx.Atomic;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.tx.TransactionManager;
+import dev.escrow.internal.tx.TransactionSetup;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -45,8 +45,8 @@ public final class Server implements Escrow {
 
   private final String serverId;
   private final Host host;
-  private final Locks locks;
-  private final Transactions transactions;
+  private final LockManager locks;
+  private final TransactionManager transactions;
   private final SharedProfiles shared;
   private final Sessions sessions;
   private final Set<String> storeNames = ConcurrentHashMap.newKeySet();
@@ -57,15 +57,16 @@ public final class Server implements Escrow {
     this.host =
         new Host(
             settings.storage(),
-            new Loop(settings.scheduler()),
-            new Dice(settings.random()),
+            new EventLoop(settings.scheduler()),
+            new RandomSource(settings.random()),
             settings.callbackExecutor(),
             settings.timings(),
             settings.metrics(),
             settings.maxConcurrentRequests());
-    this.serverId = settings.name() + "-" + host.dice().token();
-    this.locks = new Locks(host, serverId);
-    this.transactions = new Transactions(host, settings.policy(), settings.transactionListeners());
+    this.serverId = settings.name() + "-" + host.random().token();
+    this.locks = new LockManager(host, serverId);
+    this.transactions =
+        new TransactionManager(host, settings.policy(), settings.transactionListeners());
     this.shared = new SharedProfiles(host, locks, transactions);
     this.sessions = new Sessions(host, locks, transactions, shared);
   }
@@ -78,7 +79,7 @@ public final class Server implements Escrow {
 
   @Override
   public TransactionBuilder atomic(Collection<? extends Participant<?>> participants) {
-    return new Atomic(transactions, participants, host.timings());
+    return new TransactionSetup(transactions, participants, host.timings());
   }
 
   @Override
@@ -97,7 +98,7 @@ public final class Server implements Escrow {
     Optional<String> problem =
         closing.get()
             ? Optional.of("the server has closed")
-            : host.meter().storageProblem().or(locks::presenceProblem);
+            : host.monitor().storageProblem().or(locks::presenceProblem);
     return new Health(problem.isEmpty(), problem);
   }
 
@@ -109,8 +110,9 @@ public final class Server implements Escrow {
       Duration forLeaving = total.dividedBy(LEAVING_SHARE);
       Deadline forSaving = new Deadline(host.loop(), total.minus(forLeaving));
       host.loop().execute(host::beginClosing);
-      CompletableFuture<Void> lastWords = host.loop().adopt(sessions.close());
-      Futures.forward(host.loop().submit(() -> shutDown(lastWords, forSaving, forLeaving)), closed);
+      CompletableFuture<Void> closingListeners = host.loop().adopt(sessions.close());
+      Futures.forward(
+          host.loop().submit(() -> shutDown(closingListeners, forSaving, forLeaving)), closed);
     }
     return host.callbacks().deliver(closed);
   }
@@ -125,10 +127,12 @@ public final class Server implements Escrow {
   }
 
   private CompletableFuture<Void> shutDown(
-      CompletableFuture<Void> lastWords, Deadline forSaving, Duration forLeaving) {
-    Loop loop = host.loop();
+      CompletableFuture<Void> closingListeners, Deadline forSaving, Duration forLeaving) {
+    EventLoop loop = host.loop();
     CompletableFuture<Void> idle =
-        lastWords.thenRun(transactions::close).thenCompose(refused -> host.inFlight().idle());
+        closingListeners
+            .thenRun(transactions::close)
+            .thenCompose(refused -> host.inFlight().idle());
     return loop.awaitAtMost(forSaving.remaining(), idle)
         .thenCompose(
             saved -> {
@@ -148,7 +152,7 @@ public final class Server implements Escrow {
   }
 
   /** Two stores of one name would each think that they alone order its profiles' work. */
-  <T> ProfileStore<T> register(String name, SessionKind<T> kind, @Nullable Letters<?> letters) {
+  <T> ProfileStore<T> register(String name, SessionType<T> kind, @Nullable Letters<?> letters) {
     if (!storeNames.add(name)) {
       throw new IllegalArgumentException("this server already has a store named " + name);
     }

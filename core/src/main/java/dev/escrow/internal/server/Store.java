@@ -12,22 +12,22 @@ import dev.escrow.ProfileStore;
 import dev.escrow.ProfileView;
 import dev.escrow.SharedProfile;
 import dev.escrow.Timings;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.holding.Viewer;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.lock.Locks;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.session.SessionKind;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.session.Sessions;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.internal.tx.Inbox;
 import dev.escrow.internal.tx.Letter;
 import dev.escrow.internal.tx.Mailroom;
-import dev.escrow.internal.tx.Party;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.tx.TransactionManager;
 import dev.escrow.storage.Item;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,21 +39,21 @@ import org.jspecify.annotations.Nullable;
 /** The one implementation of {@link ProfileStore}. Thread-safe. */
 final class Store<T> implements ProfileStore<T>, Mailroom {
   private final String name;
-  private final SessionKind<T> kind;
+  private final SessionType<T> kind;
   private final @Nullable Letters<?> letters;
   private final Host host;
-  private final Locks locks;
-  private final Transactions transactions;
+  private final LockManager locks;
+  private final TransactionManager transactions;
   private final SharedProfiles shared;
   private final Sessions sessions;
 
   Store(
       String name,
-      SessionKind<T> kind,
+      SessionType<T> kind,
       @Nullable Letters<?> letters,
       Host host,
-      Locks locks,
-      Transactions transactions,
+      LockManager locks,
+      TransactionManager transactions,
       SharedProfiles shared,
       Sessions sessions) {
     this.name = name;
@@ -83,7 +83,7 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
 
   @Override
   public CompletableFuture<Optional<ProfileView<T>>> view(String key) {
-    Viewer viewer = new Viewer(host, Address.profile(idOf(key)));
+    ProfileReader viewer = new ProfileReader(host, Address.profile(idOf(key)));
     return host.serve("view", () -> viewer.view(kind.source().schema()));
   }
 
@@ -105,7 +105,7 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
   }
 
   @Override
-  public Transactions transactions() {
+  public TransactionManager transactions() {
     return transactions;
   }
 
@@ -118,7 +118,7 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
   }
 
   @Override
-  public Party<Inbox> inboxOf(ProfileId recipient, Timings timings) {
+  public Participation<Inbox> inboxOf(ProfileId recipient, Timings timings) {
     if (kind.mail() == null) {
       throw takesNoMail();
     }
@@ -133,8 +133,8 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
   /** Skips empty pages, which are common when the table holds much else. */
   private CompletableFuture<KeyPage> keysFrom(@Nullable String cursor) {
     String prefix = Address.profilesOf(name);
-    return host.sender(null)
-        .send(Call.scan(prefix, Address.HEAD, cursor))
+    return host.client(null)
+        .send(StorageCall.scan(prefix, Address.HEAD, cursor))
         .thenCompose(
             page ->
                 savedKeys(page.items())
@@ -156,8 +156,8 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
               keys.add(address.id().key());
               return Head.holdsData(item)
                   ? Futures.done()
-                  : new Viewer(host, address)
-                      .settle(Head.parse(address, item))
+                  : new ProfileReader(host, address)
+                      .resolve(Head.parse(address, item))
                       .thenApply(
                           it -> it.content().data() == null && keys.remove(address.id().key()));
             })

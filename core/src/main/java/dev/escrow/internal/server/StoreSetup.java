@@ -11,16 +11,16 @@ import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.StoreBuilder;
-import dev.escrow.internal.async.Lane;
-import dev.escrow.internal.data.MessageCodec;
-import dev.escrow.internal.data.Migration;
-import dev.escrow.internal.data.Schema;
-import dev.escrow.internal.data.SchemaSettings;
-import dev.escrow.internal.data.Schemas;
-import dev.escrow.internal.data.Validator;
-import dev.escrow.internal.holding.Source;
+import dev.escrow.internal.codec.MessageCodec;
+import dev.escrow.internal.codec.Migration;
+import dev.escrow.internal.codec.Schema;
+import dev.escrow.internal.codec.SchemaSettings;
+import dev.escrow.internal.codec.Schemas;
+import dev.escrow.internal.codec.Validator;
+import dev.escrow.internal.profile.ProfileType;
+import dev.escrow.internal.runtime.BoundedExecutor;
 import dev.escrow.internal.session.Listeners;
-import dev.escrow.internal.session.SessionKind;
+import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.tx.InboxSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +142,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   public StoreBuilder<T> firstLoad(
       Function<String, ? extends CompletionStage<Optional<T>>> importer) {
     requireNonNull(importer, "importer");
-    Lane threads = new Lane(server.host().loop().scheduler(), IMPORTERS);
+    BoundedExecutor threads = new BoundedExecutor(server.host().loop().scheduler(), IMPORTERS);
     this.firstLoad = key -> completedFuture(key).thenComposeAsync(importer, threads);
     return this;
   }
@@ -199,7 +199,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
                 List.copyOf(validators),
                 List.copyOf(migrations),
                 maxBytes));
-    Source<T> source = new Source<>(schema, firstLoad);
+    ProfileType<T> source = new ProfileType<>(schema, firstLoad);
     Listeners<T> listeners =
         new Listeners<>(
             List.copyOf(changed),
@@ -210,22 +210,22 @@ final class StoreSetup<T> implements StoreBuilder<T> {
             List.copyOf(unblocked),
             List.copyOf(mailRefused));
     return mail == null
-        ? server.register(name, new SessionKind<>(source, listeners, null), null)
+        ? server.register(name, new SessionType<>(source, listeners, null), null)
         : registerWithMail(source, listeners, mail);
   }
 
   private <M> ProfileStore<T> registerWithMail(
-      Source<T> source, Listeners<T> listeners, MailSetup<T, M> setup) {
+      ProfileType<T> source, Listeners<T> listeners, MailSetup<T, M> setup) {
     MessageCodec<M> messages = Schemas.messages(setup.type, mapper, migrations);
-    SessionKind.Mail<T> claims =
-        new SessionKind.Mail<>(
-            new Source<>(InboxSchema.INSTANCE, null),
+    SessionType.Mail<T> claims =
+        new SessionType.Mail<>(
+            new ProfileType<>(InboxSchema.INSTANCE, null),
             (recipient, letter) ->
                 profile ->
                     setup.handler.apply(
                         profile, messages.decode(recipient, letter.json(), letter.migrations())));
     return server.register(
-        name, new SessionKind<>(source, listeners, claims), new Letters<>(setup.type, messages));
+        name, new SessionType<>(source, listeners, claims), new Letters<>(setup.type, messages));
   }
 
   private <E> StoreBuilder<T> add(List<E> list, E element) {

@@ -9,14 +9,14 @@ import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.data.Schema;
-import dev.escrow.internal.holding.Holding;
-import dev.escrow.internal.holding.Owners;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.tx.Enlistable;
-import dev.escrow.internal.tx.Party;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.codec.Schema;
+import dev.escrow.internal.profile.Owners;
+import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.tx.ProfileHandle;
+import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -24,27 +24,31 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The game's side of a session. Thread-safe; the work happens on the loop, in {@link Keeper}. */
-final class Session<T> implements Profile<T>, Enlistable<T> {
+/**
+ * The game's side of a session. Thread-safe; the work happens on the loop, in {@link
+ * LockedProfile}.
+ */
+final class Session<T> implements Profile<T>, ProfileHandle<T> {
   private final Host host;
-  private final Transactions transactions;
+  private final TransactionManager transactions;
   private final ProfileId id;
   private final Set<String> owners;
-  private final Events<T> events;
-  private final Cell<T> cell;
-  private final Keeper<T> keeper;
-  private final AtomicReference<@Nullable Hooks> lastWords = new AtomicReference<>();
+  private final SessionEvents<T> events;
+  private final LiveValue<T> cell;
+  private final LockedProfile<T> keeper;
+  private final AtomicReference<@Nullable ListenerRound> closingListeners = new AtomicReference<>();
   private final CompletableFuture<Void> sealed = new CompletableFuture<>();
 
-  Session(Host host, Transactions transactions, SessionKind<T> kind, Holding<T> holding) {
+  Session(
+      Host host, TransactionManager transactions, SessionType<T> kind, StoredProfile<T> holding) {
     this.host = host;
     this.transactions = transactions;
     this.id = holding.address().id();
     this.owners = Owners.asSet(holding.owners());
-    this.events = new Events<>(host, this, id, kind.listeners());
+    this.events = new SessionEvents<>(host, this, id, kind.listeners());
     Schema<T> schema = kind.source().schema();
-    this.cell = new Cell<>(id, schema, holding.value(), host.callbacks(), this::changed);
-    this.keeper = new Keeper<>(host, holding, schema, cell, events);
+    this.cell = new LiveValue<>(id, schema, holding.value(), host.callbacks(), this::changed);
+    this.keeper = new LockedProfile<>(host, holding, schema, cell, events);
   }
 
   @Override
@@ -95,16 +99,17 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
    */
   CompletableFuture<Void> end(EndReason reason, boolean calledByGame) {
     boolean inPlace = calledByGame && host.callbacks().isCallbackThread();
-    Hooks hooks =
-        new Hooks(host, id, state() == State.ENDED ? List.of() : events.closingCalls(reason));
-    if (lastWords.compareAndSet(null, hooks)) {
+    ListenerRound hooks =
+        new ListenerRound(
+            host, id, state() == State.ENDED ? List.of() : events.closingCalls(reason));
+    if (closingListeners.compareAndSet(null, hooks)) {
       hooks.over().thenRun(() -> sealAndRelease(reason));
       if (!inPlace) {
         hooks.queue();
       }
     }
     if (inPlace) {
-      requireNonNull(lastWords.get()).runHere();
+      requireNonNull(closingListeners.get()).runHere();
     }
     return sealed;
   }
@@ -139,7 +144,7 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
   }
 
   @Override
-  public Transactions transactions() {
+  public TransactionManager transactions() {
     return transactions;
   }
 
@@ -149,7 +154,7 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
   }
 
   @Override
-  public Party<T> enlist(Timings timings) {
+  public Participation<T> enlist(Timings timings) {
     return new SessionParty<>(host, keeper, cell);
   }
 
@@ -158,7 +163,7 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
     return host.timings();
   }
 
-  Events<T> events() {
+  SessionEvents<T> events() {
     return events;
   }
 
@@ -166,7 +171,7 @@ final class Session<T> implements Profile<T>, Enlistable<T> {
     return cell.value();
   }
 
-  Keeper<T> keeper() {
+  LockedProfile<T> keeper() {
     return keeper;
   }
 

@@ -3,31 +3,31 @@ package dev.escrow.internal.session;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.error.EscrowException;
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.Turns;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.data.Schema;
-import dev.escrow.internal.holding.Holding;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.codec.Schema;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.runtime.AsyncMutex;
+import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.tx.Participation;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session in one transaction. It is made off the loop, and holds later updates back from then.
  */
-final class SessionParty<T> implements Party<T> {
+final class SessionParty<T> implements Participation<T> {
   private final Host host;
-  private final Keeper<T> keeper;
-  private final Cell<T> cell;
+  private final LockedProfile<T> keeper;
+  private final LiveValue<T> cell;
   private final long hold;
-  private Turns.@Nullable Turn turn;
+  private AsyncMutex.@Nullable Ticket turn;
   private boolean begun;
   private boolean blocked;
 
-  SessionParty(Host host, Keeper<T> keeper, Cell<T> cell) {
+  SessionParty(Host host, LockedProfile<T> keeper, LiveValue<T> cell) {
     this.host = host;
     this.keeper = keeper;
     this.cell = cell;
@@ -60,7 +60,7 @@ final class SessionParty<T> implements Party<T> {
   }
 
   @Override
-  public Holding<T> holding() {
+  public StoredProfile<T> holding() {
     return keeper.holding();
   }
 

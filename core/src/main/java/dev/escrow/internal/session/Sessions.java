@@ -10,21 +10,21 @@ import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.Timings;
 import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.KeyedTurns;
-import dev.escrow.internal.async.Turns;
-import dev.escrow.internal.holding.Holding;
-import dev.escrow.internal.holding.Opening;
-import dev.escrow.internal.holding.Owners;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.lock.Claim;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.format.Address;
 import dev.escrow.internal.lock.HeldLock;
+import dev.escrow.internal.lock.LockHandle;
+import dev.escrow.internal.lock.LockManager;
 import dev.escrow.internal.lock.LockRequest;
-import dev.escrow.internal.lock.Locks;
-import dev.escrow.internal.record.Address;
+import dev.escrow.internal.profile.Owners;
+import dev.escrow.internal.profile.ProfileOpener;
+import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.runtime.AsyncMutex;
+import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.KeyedMutex;
 import dev.escrow.internal.shared.SharedProfiles;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.tx.TransactionManager;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -38,12 +38,12 @@ import org.jspecify.annotations.Nullable;
 /** A server's sessions, from the call to load each until it has ended. */
 public final class Sessions {
   private final Host host;
-  private final Locks locks;
-  private final Transactions transactions;
+  private final LockManager locks;
+  private final TransactionManager transactions;
   private final SharedProfiles shared;
 
   /** Loads of one key go in order, so that the latest is the one whose session lasts. */
-  private final KeyedTurns<ProfileId> loadOrder;
+  private final KeyedMutex<ProfileId> loadOrder;
 
   private final Set<Load<?>> loads = new LinkedHashSet<>();
 
@@ -53,17 +53,18 @@ public final class Sessions {
   private @Nullable List<Session<?>> openAtClose;
 
   /** Any thread. */
-  public Sessions(Host host, Locks locks, Transactions transactions, SharedProfiles shared) {
+  public Sessions(
+      Host host, LockManager locks, TransactionManager transactions, SharedProfiles shared) {
     this.host = host;
     this.locks = locks;
     this.transactions = transactions;
     this.shared = shared;
-    this.loadOrder = new KeyedTurns<>(host.loop());
+    this.loadOrder = new KeyedMutex<>(host.loop());
   }
 
   /** As {@link ProfileStore#load(String, LoadOptions)}. Any thread. */
   public <T> CompletableFuture<Profile<T>> load(
-      ProfileId id, SessionKind<T> kind, LoadOptions options) {
+      ProfileId id, SessionType<T> kind, LoadOptions options) {
     Load<T> load = new Load<>(id, kind, options);
     Optional<Session<?>> holder = newest(id);
     CompletableFuture<Profile<T>> loaded = host.serve("load", load::start);
@@ -133,14 +134,14 @@ public final class Sessions {
   /** One call to load. Loop only, once constructed. */
   private final class Load<T> {
     private final ProfileId id;
-    private final SessionKind<T> kind;
+    private final SessionType<T> kind;
     private final boolean askHolder;
     private final @Nullable List<String> owners;
     private final Timings timings;
     private final CompletableFuture<Profile<T>> result = new CompletableFuture<>();
     private volatile @Nullable Session<T> session;
 
-    Load(ProfileId id, SessionKind<T> kind, LoadOptions options) {
+    Load(ProfileId id, SessionType<T> kind, LoadOptions options) {
       this.id = id;
       this.kind = kind;
       this.askHolder = options.askHolder();
@@ -153,7 +154,7 @@ public final class Sessions {
         return failedFuture(closing());
       }
       Deadline deadline = new Deadline(host.loop(), timings.waitLimit());
-      Turns.Turn turn = loadOrder.join(id, id);
+      AsyncMutex.Ticket turn = loadOrder.join(id, id);
       loads.add(this);
       result.whenComplete(
           (profile, failure) -> {
@@ -164,7 +165,7 @@ public final class Sessions {
           .await(turn.granted(), id, "an earlier load of it")
           .thenCompose(granted -> acquire(deadline))
           .thenCompose(
-              lock -> new Opening<>(host, locks, lock, kind.source(), timings).open(owners))
+              lock -> new ProfileOpener<>(host, locks, lock, kind.source(), timings).open(owners))
           .thenAccept(this::begin)
           .exceptionally(
               failure -> {
@@ -200,14 +201,14 @@ public final class Sessions {
       return lock;
     }
 
-    private void begin(Holding<T> holding) {
+    private void begin(StoredProfile<T> holding) {
       Session<T> started = new Session<>(host, transactions, kind, holding);
       if (result.isDone() || !admit(started)) {
-        holding.abandon(host.sender(id).insisting(overdue -> {}));
+        holding.abandon(host.client(id).retryingForever(overdue -> {}));
         throw closing();
       }
       session = started;
-      Keeper<T> keeper = started.keeper();
+      LockedProfile<T> keeper = started.keeper();
       keeper.start();
       keeper.ended().thenRun(() -> remove(started));
       result.complete(started);
@@ -215,8 +216,8 @@ public final class Sessions {
       Runnable checkMail =
           kind.mail() == null
               ? () -> {}
-              : new MailClaim<>(host, shared, started, kind.mail())::check;
-      Claim claim = holding.lock().claim();
+              : new MailClaimer<>(host, shared, started, kind.mail())::check;
+      LockHandle claim = holding.lock().claim();
       claim.listen(checkMail, keeper::confirmLock);
       claim.asked().thenRun(() -> started.end(EndReason.HANDED_OFF, false));
       checkMail.run();

@@ -1,7 +1,7 @@
 /**
- * Session-locked profiles. A {@link dev.escrow.internal.session.Cell} holds the live value for the
- * game's threads; on the loop, one queue per session orders its saves, transactions and release.
- * Not API.
+ * Session-locked profiles. A {@link dev.escrow.internal.session.LiveValue} holds the live value for
+ * the game's threads; on the loop, one queue per session orders its saves, transactions and
+ * release. Not API.
  */
 @NullMarked
 package dev.escrow.internal.session;

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.escrow.ProfileId;
 import dev.escrow.SharedProfile;
 import dev.escrow.Timings;
-import dev.escrow.internal.holding.Owners;
-import dev.escrow.internal.holding.Source;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.tx.Enlistable;
-import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.profile.Owners;
+import dev.escrow.internal.profile.ProfileType;
+import dev.escrow.internal.tx.Participation;
 import dev.escrow.internal.tx.PerCallTimings;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.tx.ProfileHandle;
+import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 record SharedHandle<T>(
     SharedProfiles profiles,
     Address address,
-    Source<T> source,
+    ProfileType<T> source,
     @Nullable List<String> owners,
     Timings timings)
-    implements SharedProfile<T>, Enlistable<T> {
+    implements SharedProfile<T>, ProfileHandle<T> {
   @Override
   public ProfileId id() {
     return address.id();
@@ -49,7 +49,7 @@ record SharedHandle<T>(
   }
 
   @Override
-  public Transactions transactions() {
+  public TransactionManager transactions() {
     return profiles.transactions();
   }
 
@@ -59,7 +59,7 @@ record SharedHandle<T>(
   }
 
   @Override
-  public Party<T> enlist(Timings ofTransaction) {
+  public Participation<T> enlist(Timings ofTransaction) {
     return new SharedParty<>(this, ofTransaction, false);
   }
 

@@ -5,19 +5,19 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.Timings;
 import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.async.Deadline;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.async.Turns;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.data.Schema;
-import dev.escrow.internal.holding.Holding;
-import dev.escrow.internal.holding.Opening;
-import dev.escrow.internal.holding.Source;
-import dev.escrow.internal.io.Sender;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.codec.Schema;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.lock.LockRequest;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Lock;
-import dev.escrow.internal.tx.Party;
+import dev.escrow.internal.profile.ProfileOpener;
+import dev.escrow.internal.profile.ProfileType;
+import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.runtime.AsyncMutex;
+import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.tx.Participation;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A shared profile in one transaction, locked for just that long. Loop only. */
-final class SharedParty<T> implements Party<T> {
+final class SharedParty<T> implements Participation<T> {
   private static final Logger LOG = LoggerFactory.getLogger(SharedParty.class);
 
   private final SharedHandle<T> handle;
@@ -37,8 +37,8 @@ final class SharedParty<T> implements Party<T> {
   /** Whether it stays in the queue while the profile is blocked, as updates do. */
   private final boolean outwaitsBlock;
 
-  private Turns.@Nullable Turn turn;
-  private @Nullable Holding<T> holding;
+  private AsyncMutex.@Nullable Ticket turn;
+  private @Nullable StoredProfile<T> holding;
   private boolean blocked;
 
   SharedParty(SharedHandle<T> handle, Timings timings, boolean outwaitsBlock) {
@@ -70,19 +70,20 @@ final class SharedParty<T> implements Party<T> {
 
   @Override
   public CompletableFuture<Void> lock(Deadline deadline) {
-    Source<T> source = handle.source();
+    ProfileType<T> source = handle.source();
     Lock.Lease lease = new Lock.Lease(timings.lockTtl(), timings.txTtl());
     return profiles
         .locks()
         .acquire(new LockRequest(address(), lease, false, timings, deadline, source::inspect))
         .thenCompose(
             lock ->
-                new Opening<>(profiles.host(), profiles.locks(), lock, source, timings).open(null))
+                new ProfileOpener<>(profiles.host(), profiles.locks(), lock, source, timings)
+                    .open(null))
         .thenAccept(opened -> holding = opened);
   }
 
   @Override
-  public Holding<T> holding() {
+  public StoredProfile<T> holding() {
     return requireNonNull(holding);
   }
 
@@ -123,14 +124,14 @@ final class SharedParty<T> implements Party<T> {
     unlock(holding()::abandon);
   }
 
-  private void unlock(Function<Sender, CompletableFuture<Void>> write) {
+  private void unlock(Function<StorageClient, CompletableFuture<Void>> write) {
     unblock();
-    Sender insistent =
+    StorageClient retrying =
         profiles
             .host()
-            .sender(handle.id(), timings)
-            .insisting(overdue -> LOG.warn("{}: still trying to unlock", address(), overdue));
-    write.apply(insistent).whenComplete((unlocked, failure) -> leave());
+            .client(handle.id(), timings)
+            .retryingForever(overdue -> LOG.warn("{}: still trying to unlock", address(), overdue));
+    write.apply(retrying).whenComplete((unlocked, failure) -> leave());
   }
 
   private void leave() {

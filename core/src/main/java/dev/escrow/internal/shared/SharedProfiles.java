@@ -6,14 +6,14 @@ import dev.escrow.ProfileId;
 import dev.escrow.SharedProfile;
 import dev.escrow.Timings;
 import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.async.KeyedTurns;
-import dev.escrow.internal.async.Turns;
-import dev.escrow.internal.holding.Source;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.lock.Locks;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.tx.Party;
-import dev.escrow.internal.tx.Transactions;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.profile.ProfileType;
+import dev.escrow.internal.runtime.AsyncMutex;
+import dev.escrow.internal.runtime.KeyedMutex;
+import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.tx.TransactionManager;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -24,27 +24,27 @@ import java.util.function.UnaryOperator;
 /** What a server's shared profiles have in common: a queue and an open batch for each in use. */
 public final class SharedProfiles {
   private final Host host;
-  private final Locks locks;
-  private final Transactions transactions;
-  private final KeyedTurns<Address> queues;
-  private final Map<Address, Batch<?>> openBatches = new HashMap<>();
+  private final LockManager locks;
+  private final TransactionManager transactions;
+  private final KeyedMutex<Address> queues;
+  private final Map<Address, UpdateBatch<?>> openBatches = new HashMap<>();
   private final Set<Address> blocked = new HashSet<>();
 
   /** Any thread. */
-  public SharedProfiles(Host host, Locks locks, Transactions transactions) {
+  public SharedProfiles(Host host, LockManager locks, TransactionManager transactions) {
     this.host = host;
     this.locks = locks;
     this.transactions = transactions;
-    this.queues = new KeyedTurns<>(host.loop());
+    this.queues = new KeyedMutex<>(host.loop());
   }
 
   /** A handle for the game. Any thread. */
-  public <T> SharedProfile<T> handle(ProfileId id, Source<T> source) {
+  public <T> SharedProfile<T> handle(ProfileId id, ProfileType<T> source) {
     return new SharedHandle<>(this, Address.profile(id), source, null, host.timings());
   }
 
   /** A party for Escrow's own use. Any thread. */
-  public <T> Party<T> party(Address address, Source<T> source, Timings timings) {
+  public <T> Participation<T> party(Address address, ProfileType<T> source, Timings timings) {
     return new SharedParty<>(
         new SharedHandle<>(this, address, source, null, timings), timings, false);
   }
@@ -52,12 +52,12 @@ public final class SharedProfiles {
   /** Adds an update to the profile's open batch, or starts another. Loop only. */
   <T> CompletableFuture<T> update(SharedHandle<T> handle, UnaryOperator<T> change) {
     Address address = handle.address();
-    Batch<?> open = openBatches.get(address);
+    UpdateBatch<?> open = openBatches.get(address);
     CompletableFuture<T> joined = open == null ? null : open.offer(handle, change);
     if (joined != null) {
       return joined;
     }
-    Batch<T> batch = new Batch<>(handle);
+    UpdateBatch<T> batch = new UpdateBatch<>(handle);
     CompletableFuture<T> first = requireNonNull(batch.offer(handle, change));
     openBatches.put(address, batch);
     batch.run().thenRun(() -> openBatches.remove(address, batch));
@@ -65,7 +65,7 @@ public final class SharedProfiles {
   }
 
   /** Loop only. */
-  Turns.Turn enqueue(Address address, boolean outwaitsBlock) {
+  AsyncMutex.Ticket enqueue(Address address, boolean outwaitsBlock) {
     if (blocked.contains(address) && !outwaitsBlock) {
       throw blockedError(address);
     }
@@ -87,11 +87,11 @@ public final class SharedProfiles {
     return host;
   }
 
-  Locks locks() {
+  LockManager locks() {
     return locks;
   }
 
-  Transactions transactions() {
+  TransactionManager transactions() {
     return transactions;
   }
 

@@ -7,13 +7,13 @@ import dev.escrow.Outcome;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.error.TooLargeException;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.io.Call;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Journal;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Proposal;
 import java.util.Collection;
@@ -33,21 +33,21 @@ final class Commit {
   private static final int JOURNAL_ALLOWANCE = 16 * 1024;
 
   private final Host host;
-  private final Plan<?> plan;
+  private final TransactionPlan<?> plan;
   private final Consumer<StorageFailedException> overdue;
   private final String id;
   private final Link link;
   private boolean answered;
 
-  Commit(Host host, Plan<?> plan, Consumer<StorageFailedException> overdue) {
+  Commit(Host host, TransactionPlan<?> plan, Consumer<StorageFailedException> overdue) {
     this.host = host;
     this.plan = plan;
     this.overdue = overdue;
-    String attempt = host.dice().token();
+    String attempt = host.random().token();
     this.id = plan.id() == null ? attempt : plan.id();
     this.link =
         new Link(
-            plan.kind() == Plan.Kind.RECEIPT
+            plan.kind() == TransactionPlan.Kind.RECEIPT
                 ? Journal.partitionOfReceipt(id)
                 : Journal.partitionOfTransaction(id),
             attempt);
@@ -72,8 +72,8 @@ final class Commit {
             drafts,
             draft ->
                 draft.changed()
-                    ? draft.prepare(link, senderFor(draft))
-                    : draft.confirm(senderFor(draft), drafts.size() == 1))
+                    ? draft.prepare(link, clientFor(draft))
+                    : draft.confirm(clientFor(draft), drafts.size() == 1))
         .thenCompose(everyPrepareAcknowledged -> decide(proposal))
         .thenApply(journal -> obey(journal, changed));
   }
@@ -91,7 +91,7 @@ final class Commit {
 
   /** What this call amounts to if its id has already committed. Writes nothing. */
   CompletableFuture<Optional<Outcome>> earlierOutcome() {
-    return host.sender(null, plan.timings())
+    return host.client(null, plan.timings())
         .readJournal(link.journal())
         .thenApply(stored -> stored.map(Journal::entry).map(this::lostTo));
   }
@@ -104,12 +104,14 @@ final class Commit {
             draft ->
                 draft.changed()
                     ? Futures.done()
-                    : draft.confirm(senderFor(draft), drafts.size() == 1))
+                    : draft.confirm(clientFor(draft), drafts.size() == 1))
         .thenCompose(
             saved ->
                 Futures.forAll(
                     changed,
-                    only -> only.commitAlone(senderFor(only), senderFor(only).insisting(overdue))))
+                    only ->
+                        only.commitAlone(
+                            clientFor(only), clientFor(only).retryingForever(overdue))))
         .thenApply(written -> new Outcome.Committed(id));
   }
 
@@ -120,9 +122,9 @@ final class Commit {
             host.loop().scheduler().now(),
             plan.memo(),
             drafts.stream().map(Draft::member).toList(),
-            plan.kind() == Plan.Kind.IMPORT,
+            plan.kind() == TransactionPlan.Kind.IMPORT,
             false);
-    Proposal proposal = Journal.commit(link, entry, host.dice().epoch());
+    Proposal proposal = Journal.commit(link, entry, host.random().epoch());
     int size = requireNonNull(proposal.entry()).size();
     int limit = host.itemLimit() - JOURNAL_ALLOWANCE;
     if (size > limit) {
@@ -132,9 +134,9 @@ final class Commit {
   }
 
   private CompletableFuture<Journal> decide(Proposal proposal) {
-    return host.sender(null, plan.timings())
-        .insisting(overdue)
-        .sendDecisive(Call.decide(proposal))
+    return host.client(null, plan.timings())
+        .retryingForever(overdue)
+        .sendDecisive(StorageCall.decide(proposal))
         .thenApply(
             item -> {
               answered = true;
@@ -152,7 +154,7 @@ final class Commit {
       return lostTo(journal.entry());
     }
     String problem = "another server took a participant's lock, and ruled this attempt out";
-    return Abort.outcomeOf(new Abort(AbortReason.LOCK_LOST, null, problem, null));
+    return AbortException.outcomeOf(new AbortException(AbortReason.LOCK_LOST, null, problem, null));
   }
 
   private Outcome lostTo(Entry winner) {
@@ -162,10 +164,10 @@ final class Commit {
     String problem =
         "the id %s has committed with other participants; an id meant per player must contain the player's key"
             .formatted(Texts.quote(id));
-    return Abort.outcomeOf(new Abort(AbortReason.ID_IN_USE, null, problem, null));
+    return AbortException.outcomeOf(new AbortException(AbortReason.ID_IN_USE, null, problem, null));
   }
 
-  private Sender senderFor(Draft<?> draft) {
-    return host.sender(draft.party().address().id(), plan.timings());
+  private StorageClient clientFor(Draft<?> draft) {
+    return host.client(draft.party().address().id(), plan.timings());
   }
 }

@@ -2,12 +2,12 @@ package dev.escrow.internal.tx;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.holding.Holding;
-import dev.escrow.internal.io.Sender;
-import dev.escrow.internal.record.Entry;
-import dev.escrow.internal.record.Link;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.runtime.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A party's private value during one transaction. One thread at a time. */
 public final class Draft<T> {
-  private final Party<T> party;
+  private final Participation<T> party;
   private final boolean named;
   private final Checked<T> before;
   private Checked<T> checked;
@@ -25,7 +25,7 @@ public final class Draft<T> {
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
 
-  Draft(Party<T> party, boolean named) {
+  Draft(Participation<T> party, boolean named) {
     this.party = party;
     this.named = named;
     this.before = party.begin();
@@ -73,7 +73,7 @@ public final class Draft<T> {
     }
   }
 
-  Party<T> party() {
+  Participation<T> party() {
     return party;
   }
 
@@ -89,24 +89,24 @@ public final class Draft<T> {
    * Makes sure of a value that the body only read, and may rely on: it must be durable, and this
    * server must still have its lock. A brief lock on the only participant has just shown both.
    */
-  CompletableFuture<Void> confirm(Sender sender, boolean alone) {
-    Holding<T> holding = party.holding();
+  CompletableFuture<Void> confirm(StorageClient client, boolean alone) {
+    StoredProfile<T> holding = party.holding();
     if (holding.wouldLose(before)) {
-      return holding.save(before, sender);
+      return holding.save(before, client);
     }
-    return alone && party.isBrief() ? Futures.done() : holding.lock().confirm(sender);
+    return alone && party.isBrief() ? Futures.done() : holding.lock().confirm(client);
   }
 
-  CompletableFuture<Void> prepare(Link link, Sender sender) {
-    return party.holding().prepare(before, checked, owners, link, sender);
+  CompletableFuture<Void> prepare(Link link, StorageClient client) {
+    return party.holding().prepare(before, checked, owners, link, client);
   }
 
   void committed(Link link) {
     party.holding().committed(checked, owners, link);
   }
 
-  CompletableFuture<Void> commitAlone(Sender sender, Sender insistent) {
-    return party.holding().commitAlone(checked, owners, party.isBrief(), sender, insistent);
+  CompletableFuture<Void> commitAlone(StorageClient client, StorageClient retrying) {
+    return party.holding().commitAlone(checked, owners, party.isBrief(), client, retrying);
   }
 
   CompletableFuture<Void> finish(boolean committed) {

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.ProfileId;
 import dev.escrow.error.TooLargeException;
-import dev.escrow.internal.data.Checked;
-import dev.escrow.internal.data.Schema;
-import dev.escrow.internal.data.json.Json;
-import dev.escrow.internal.data.value.Refusal;
+import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.codec.Schema;
+import dev.escrow.internal.codec.json.Json;
+import dev.escrow.internal.codec.value.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 

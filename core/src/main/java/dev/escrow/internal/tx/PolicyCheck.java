@@ -6,12 +6,12 @@ import dev.escrow.AbortReason;
 import dev.escrow.Policy;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
-import dev.escrow.internal.async.Futures;
-import dev.escrow.internal.holding.Viewer;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -43,7 +43,7 @@ final class PolicyCheck {
       }
       if (verdict != Policy.Verdict.ALLOWED) {
         String problem = "paid trading is " + verdict + " for its owner " + Texts.quote(owner);
-        throw new Abort(AbortReason.POLICY_RESTRICTED, profile, problem, cause);
+        throw new AbortException(AbortReason.POLICY_RESTRICTED, profile, problem, cause);
       }
     }
   }
@@ -54,13 +54,13 @@ final class PolicyCheck {
       return Futures.done();
     }
     Address address = Address.profile(recipient);
-    return host.sender(recipient, timings)
+    return host.client(recipient, timings)
         .readHead(address)
         .thenCompose(
             head ->
                 head.isEmpty()
                     ? completedFuture(Content.EMPTY)
-                    : new Viewer(host, address).settle(head.get()).thenApply(Head::content))
+                    : new ProfileReader(host, address).resolve(head.get()).thenApply(Head::content))
         .thenCompose(
             content ->
                 host.loop().perform(() -> require(recipient, content.ownersOrDefault(address))));

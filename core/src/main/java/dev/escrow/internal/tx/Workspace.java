@@ -9,7 +9,7 @@ import dev.escrow.ProfileStore;
 import dev.escrow.Transaction;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.TooLargeException;
-import dev.escrow.internal.record.Address;
+import dev.escrow.internal.format.Address;
 import dev.escrow.internal.text.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,13 +26,13 @@ public final class Workspace implements Transaction {
   /** One recipient's messages. */
   record Post(Mailroom mailroom, List<Letter> letters) {}
 
-  private final Transactions transactions;
+  private final TransactionManager transactions;
   private final Map<Object, Draft<?>> drafts = new LinkedHashMap<>();
   private final NavigableMap<Address, Post> mail = new TreeMap<>();
   private volatile @Nullable Thread owner = Thread.currentThread();
   private @Nullable RuntimeException ending;
 
-  Workspace(Transactions transactions, Map<Object, Party<?>> parties) {
+  Workspace(TransactionManager transactions, Map<Object, Participation<?>> parties) {
     this.transactions = transactions;
     parties.forEach((identity, party) -> drafts.put(identity, new Draft<>(party, true)));
   }
@@ -58,7 +58,7 @@ public final class Workspace implements Transaction {
     requireInsideBody();
     if (!(store instanceof Mailroom mailroom) || mailroom.transactions() != transactions) {
       throw end(
-          new Abort(
+          new AbortException(
               AbortReason.DIFFERENT_ESCROW,
               null,
               store.name() + " is another server's store",
@@ -78,7 +78,8 @@ public final class Workspace implements Transaction {
   @Override
   public void abort(String message) {
     requireInsideBody();
-    throw end(new Abort(AbortReason.DECLINED, null, requireNonNull(message, "message"), null));
+    throw end(
+        new AbortException(AbortReason.DECLINED, null, requireNonNull(message, "message"), null));
   }
 
   /** Runs the body, and checks every draft. An abort counts even if the body catches it. */
@@ -88,7 +89,7 @@ public final class Workspace implements Transaction {
       value = body.apply(this);
     } catch (Throwable failure) {
       String problem = "the body threw " + failure.getClass().getName();
-      end(new Abort(AbortReason.BODY_FAILED, null, problem, failure));
+      end(new AbortException(AbortReason.BODY_FAILED, null, problem, failure));
     } finally {
       owner = null;
     }
@@ -109,7 +110,7 @@ public final class Workspace implements Transaction {
   }
 
   /** Adds mail to a locked inbox, which becomes a participant if it was not one. Workers only. */
-  void deliver(Party<Inbox> inbox, List<Letter> letters) {
+  void deliver(Participation<Inbox> inbox, List<Letter> letters) {
     drafts.computeIfAbsent(inbox.address(), absent -> new Draft<>(inbox, false));
     Draft<Inbox> draft = draftOf(inbox.address());
     List<Letter> all = new ArrayList<>(draft.get().letters());
@@ -117,19 +118,19 @@ public final class Workspace implements Transaction {
     ProfileId recipient = inbox.address().id();
     if (all.size() > Inbox.MAX_LETTERS) {
       String problem = "its inbox is full, at " + Inbox.MAX_LETTERS + " messages";
-      throw new Abort(AbortReason.INBOX_FULL, recipient, problem, null);
+      throw new AbortException(AbortReason.INBOX_FULL, recipient, problem, null);
     }
     try {
       draft.apply(before -> new Inbox(all));
     } catch (TooLargeException full) {
       String problem = "its inbox is full, at " + Inbox.MAX_BYTES + " bytes";
-      throw new Abort(AbortReason.INBOX_FULL, recipient, problem, full);
+      throw new AbortException(AbortReason.INBOX_FULL, recipient, problem, full);
     }
   }
 
   private <T> Draft<T> draft(Participant<T> participant) {
     requireInsideBody();
-    if (participant instanceof Enlistable<T> handle
+    if (participant instanceof ProfileHandle<T> handle
         && handle.transactions() == transactions
         && drafts.containsKey(handle.identity())) {
       return draftOf(handle.identity());

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.escrow.internal.data.json.Json;
+import dev.escrow.internal.codec.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -8,16 +8,16 @@ import dev.escrow.Metrics;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.async.Dice;
-import dev.escrow.internal.async.Loop;
-import dev.escrow.internal.data.SchemaSettings;
-import dev.escrow.internal.io.Host;
-import dev.escrow.internal.record.Address;
-import dev.escrow.internal.record.Chunk;
-import dev.escrow.internal.record.Content;
-import dev.escrow.internal.record.Head;
-import dev.escrow.internal.record.Payload;
-import dev.escrow.internal.record.Wear;
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.codec.SchemaSettings;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Chunk;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.DeltaCost;
+import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Payload;
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.InMemoryStorage;
 import dev.escrow.storage.Item;
@@ -148,24 +148,25 @@ class PayloadPropertiesTest {
   }
 
   private static Host host(InMemoryStorage table) {
-    Dice dice = new Dice(new Random(0));
-    return new Host(table, new Loop(null), dice, null, Timings.defaults(), new Metrics() {}, 4);
+    RandomSource dice = new RandomSource(new Random(0));
+    return new Host(
+        table, new EventLoop(null), dice, null, Timings.defaults(), new Metrics() {}, 4);
   }
 
   private static Payload store(Host host, InMemoryStorage table, byte[] data) {
     Head head = Head.created(ADDRESS, 1, null);
     Payload payload =
         host.loop()
-            .submit(() -> new Chunks(host, head).store(() -> data, host.sender(ALICE)))
+            .submit(() -> new Chunks(host, head).store(() -> data, host.client(ALICE)))
             .join()
             .payload();
-    Content content = new Content(List.of(), List.of(), payload, null, null, Wear.NONE);
+    Content content = new Content(List.of(), List.of(), payload, null, null, DeltaCost.NONE);
     table.write(head.with(content).toItem(), Condition.ABSENT).join();
     return payload;
   }
 
   private static byte[] unpack(Host host, Payload payload) {
-    Unpacker unpacker = new Unpacker(host, ADDRESS, host.sender(ALICE));
+    Unpacker unpacker = new Unpacker(host, ADDRESS, host.client(ALICE));
     return host.loop().submit(() -> unpacker.unpack(payload, List.of())).join().get().bytes();
   }
 

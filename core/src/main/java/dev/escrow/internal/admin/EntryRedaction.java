@@ -1,0 +1,57 @@
+package dev.escrow.internal.admin;
+
+import dev.escrow.ProfileId;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What is left of a ledger entry after an erasure. Pure. */
+final class EntryRedaction {
+  /** In other people's words, a number this short is a price or a count, and not an owner's id. */
+  private static final Pattern SMALL_NUMBER = Pattern.compile("[0-9]{1,5}");
+
+  private EntryRedaction() {}
+
+  /**
+   * A party that goes takes the id and the memo along, since either may name it. Where the owner
+   * only shared a party or has passed it on, they stay unless they have the owner's id as a word.
+   */
+  static Entry of(Entry entry, Set<ProfileId> going, @Nullable Ownership ownership) {
+    List<Entry.Member> members =
+        entry.members().stream().map(member -> of(member, going, ownership)).toList();
+    if (members.equals(entry.members())) {
+      return entry;
+    }
+    if (ownership == null || !going.isEmpty()) {
+      return entry.with(null, null, members);
+    }
+    String owner = ownership.owner();
+    boolean theirOwn = entry.members().stream().anyMatch(it -> it.owners().equals(List.of(owner)));
+    if (!theirOwn && SMALL_NUMBER.matcher(owner).matches()) {
+      return entry.with(entry.id(), entry.memo(), members);
+    }
+    Pattern word = Pattern.compile("(?<![A-Za-z0-9])" + Pattern.quote(owner) + "(?![A-Za-z0-9])");
+    return entry.with(unless(word, entry.id()), unless(word, entry.memo()), members);
+  }
+
+  private static @Nullable String unless(Pattern word, @Nullable String text) {
+    return text == null || word.matcher(text).find() ? null : text;
+  }
+
+  private static Entry.Member of(
+      Entry.Member member, Set<ProfileId> going, @Nullable Ownership ownership) {
+    Address address = member.address();
+    if (address != null && going.contains(address.id())) {
+      return new Entry.Member(null, member.named(), List.of(), null);
+    }
+    if (address == null || ownership == null || !ownership.covers(address.id(), member.owners())) {
+      return member;
+    }
+    List<String> others =
+        member.owners().stream().filter(it -> !it.equals(ownership.owner())).toList();
+    return new Entry.Member(address, member.named(), others, member.previous());
+  }
+}

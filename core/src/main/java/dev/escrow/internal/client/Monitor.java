@@ -1,0 +1,94 @@
+package dev.escrow.internal.client;
+
+import dev.escrow.Metrics;
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.text.Redaction;
+import dev.escrow.storage.StorageException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Passes measurements to the game's listener, and remembers whether storage has been failing. */
+public final class Monitor {
+  private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+  private static final int WINDOW = 8;
+
+  /** A game that pauses may make no call that could clear a failure, so failures also age out. */
+  private static final Duration MEMORY = Duration.ofSeconds(10);
+
+  /** A broken listener would otherwise fill the log with a stack trace per storage call. */
+  private static final Duration QUIET = Duration.ofMinutes(1);
+
+  private record Trouble(String problem, long at) {}
+
+  private final EventLoop loop;
+  private final Metrics metrics;
+  private final AtomicLong nextComplaint;
+  private int recentFailures;
+  private long outages;
+  private volatile @Nullable Trouble trouble;
+
+  /** One refused check of the table stops every load, however few calls have failed. */
+  private volatile @Nullable Trouble unfitTable;
+
+  Monitor(EventLoop loop, Metrics metrics) {
+    this.loop = loop;
+    this.metrics = metrics;
+    this.nextComplaint = new AtomicLong(loop.now());
+  }
+
+  /** Reports a measurement. Any thread. */
+  public void report(Consumer<Metrics> measurement) {
+    try {
+      measurement.accept(metrics);
+    } catch (Throwable failure) {
+      long now = loop.now();
+      long next = nextComplaint.get();
+      if (now - next >= 0 && nextComplaint.compareAndSet(next, now + QUIET.toNanos())) {
+        LOG.error(
+            "The metrics listener threw; this is logged once a minute", Redaction.forLog(failure));
+      }
+    }
+  }
+
+  /** The latest failure, if most recent calls failed or the table was refused. Any thread. */
+  public Optional<String> storageProblem() {
+    return recent(unfitTable).or(() -> recent(trouble));
+  }
+
+  private Optional<String> recent(@Nullable Trouble known) {
+    return Optional.ofNullable(known)
+        .filter(latest -> loop.since(latest.at).compareTo(MEMORY) < 0)
+        .map(Trouble::problem);
+  }
+
+  /** A count that rises for as long as most calls fail. */
+  public long outages() {
+    return outages;
+  }
+
+  void storageCalled(String action, Duration latency, @Nullable StorageException failure) {
+    recentFailures = (recentFailures << 1 | (failure == null ? 0 : 1)) & ((1 << WINDOW) - 1);
+    if (Integer.bitCount(recentFailures) <= WINDOW / 2) {
+      trouble = null;
+    } else if (failure != null) {
+      outages++;
+      trouble = troubleOf(action, failure);
+    }
+    if (action.equals(StorageCall.VERIFY)) {
+      unfitTable =
+          failure == null || failure.kind() == StorageException.Kind.RETRY
+              ? null
+              : troubleOf(action, failure);
+    }
+    report(metrics -> metrics.storageCalled(action, latency, failure == null));
+  }
+
+  private Trouble troubleOf(String action, StorageException failure) {
+    return new Trouble(action + " failed: " + failure.getMessage(), loop.now());
+  }
+}

@@ -1,0 +1,176 @@
+package dev.escrow.internal.client;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.storage.Storage;
+import dev.escrow.storage.StorageException;
+import dev.escrow.storage.StorageException.Kind;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends single attempts, each with a timeout. It keeps fewer in flight than the client has
+ * connections, so calls queue here, where a beat can pass them. Waiting counts against a call only
+ * while storage is silent.
+ */
+public final class RequestLimiter {
+  private static final int QUEUE_CAPACITY = 200_000;
+
+  private final Storage storage;
+  private final EventLoop loop;
+  private final Monitor monitor;
+  private final int slots;
+  private final Queue<Attempt<?>> first = new ArrayDeque<>();
+  private final Queue<Attempt<?>> normal = new ArrayDeque<>();
+  private final Set<Attempt<?>> inFlight = new LinkedHashSet<>();
+  private volatile boolean stopped;
+
+  RequestLimiter(Storage storage, EventLoop loop, Monitor monitor, int slots) {
+    this.storage = storage;
+    this.loop = loop;
+    this.monitor = monitor;
+    this.slots = slots;
+  }
+
+  /** Sends a call once. Fails only with a {@link StorageException}. */
+  <R> CompletableFuture<R> send(StorageCall<R> call, Duration timeout) {
+    if (stopped) {
+      return failedFuture(closed(Kind.REFUSED));
+    }
+    if (normal.size() + first.size() >= QUEUE_CAPACITY) {
+      return failedFuture(new StorageException(Kind.RETRY, "too many calls are waiting", null));
+    }
+    Attempt<R> attempt = new Attempt<>(call, timeout);
+    switch (call.priority()) {
+      case NORMAL -> normal.add(attempt);
+      case FIRST -> first.add(attempt);
+      case DIRECT -> loop.scheduler().execute(attempt::start);
+    }
+    admit();
+    return attempt.result;
+  }
+
+  /** Sends a call once from this thread, past every queue. Any thread; answers on the loop. */
+  public <R> void sendNow(StorageCall<R> call, Duration timeout, Consumer<R> onAnswer) {
+    Attempt<R> attempt = new Attempt<>(call, timeout);
+    attempt.result.thenAccept(onAnswer);
+    attempt.start();
+  }
+
+  /** Fails every call, now and from now on. */
+  void stop() {
+    stopped = true;
+    List.copyOf(inFlight)
+        .forEach(attempt -> attempt.reply.completeExceptionally(closed(Kind.FATAL)));
+    for (Attempt<?> waiting; (waiting = nextWaiting()) != null; ) {
+      waiting.result.completeExceptionally(closed(Kind.REFUSED));
+    }
+  }
+
+  private void admit() {
+    for (Attempt<?> next; inFlight.size() < slots && (next = nextWaiting()) != null; ) {
+      inFlight.add(next);
+      loop.senders().execute(next::start);
+    }
+  }
+
+  /**
+   * Each slot takes a whole timeout to learn that storage is silent, so a full server's callers
+   * would otherwise wait many minutes to hear it.
+   */
+  private void failOverdue(Queue<Attempt<?>> waiting) {
+    while (!waiting.isEmpty() && waiting.peek().isOverdue()) {
+      waiting
+          .remove()
+          .result
+          .completeExceptionally(
+              new StorageException(Kind.RETRY, "the calls before it are getting no answer", null));
+    }
+  }
+
+  private @Nullable Attempt<?> nextWaiting() {
+    return first.isEmpty() ? normal.poll() : first.poll();
+  }
+
+  private static StorageException closed(Kind kind) {
+    return new StorageException(kind, "the server has closed", null);
+  }
+
+  private final class Attempt<R> {
+    private final StorageCall<R> call;
+    private final Duration timeout;
+    private final long madeAt = loop.now();
+
+    /** The first of the answer, the timeout and the stop, on whichever thread brings it. */
+    private final CompletableFuture<R> reply = new CompletableFuture<>();
+
+    private final CompletableFuture<R> result = new CompletableFuture<>();
+
+    Attempt(StorageCall<R> call, Duration timeout) {
+      this.call = call;
+      this.timeout = timeout;
+    }
+
+    boolean isOverdue() {
+      return loop.since(madeAt).compareTo(timeout) >= 0;
+    }
+
+    void start() {
+      long start = loop.now();
+      Runnable cancelTimeout = loop.scheduler().schedule(timeout, this::timeOut);
+      CompletableFuture<R> sent = invoke();
+      sent.whenComplete((value, failure) -> Futures.complete(reply, value, failure));
+      reply.whenComplete(
+          (value, failure) -> {
+            cancelTimeout.run();
+            if (!sent.isDone()) {
+              sent.cancel(true);
+            }
+            StorageException sorted = failure == null ? null : sort(Futures.cause(failure));
+            Duration latency = loop.since(start);
+            loop.execute(() -> finish(value, sorted, latency));
+          });
+    }
+
+    private CompletableFuture<R> invoke() {
+      try {
+        return stopped ? failedFuture(closed(Kind.REFUSED)) : call.start().apply(storage);
+      } catch (Throwable failure) {
+        return failedFuture(failure);
+      }
+    }
+
+    private void timeOut() {
+      String problem = "no answer in " + timeout.toMillis() + " ms";
+      reply.completeExceptionally(new StorageException(Kind.RETRY, problem, null));
+    }
+
+    private void finish(@Nullable R value, @Nullable StorageException failure, Duration latency) {
+      monitor.storageCalled(call.action(), latency, failure);
+      if (failure != null
+          && latency.compareTo(timeout) >= 0
+          && monitor.storageProblem().isPresent()) {
+        failOverdue(first);
+        failOverdue(normal);
+      }
+      inFlight.remove(this);
+      admit();
+      Futures.complete(result, value, failure);
+    }
+
+    private static StorageException sort(Throwable failure) {
+      return failure instanceof StorageException sorted
+          ? sorted
+          : new StorageException(Kind.FATAL, failure.toString(), failure);
+    }
+  }
+}

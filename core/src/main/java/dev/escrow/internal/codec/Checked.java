@@ -1,0 +1,15 @@
+package dev.escrow.internal.codec;
+
+import java.util.List;
+
+/** An immutable value that is known to be storable. Compared by identity. */
+public interface Checked<T> {
+  /** The value for game code: deeply frozen and free, or else a fresh copy. */
+  T get();
+
+  /** The encoding, which nobody may change. It may be made anew for each call. */
+  byte[] bytes();
+
+  /** The list to store beside {@link #bytes()}. Only a {@link Schema} reads its entries. */
+  List<String> migrations();
+}

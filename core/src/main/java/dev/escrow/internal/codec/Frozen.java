@@ -1,0 +1,53 @@
+package dev.escrow.internal.codec;
+
+import dev.escrow.internal.codec.value.Format;
+import java.util.List;
+
+/** A deeply immutable value of a plain class. It is encoded only when it is written. */
+final class Frozen<T> implements Checked<T> {
+  private final T value;
+  private final Format<T> format;
+  private final List<String> migrations;
+
+  /** Never below the encoded size. Each change loosens it, and each encoding makes it exact. */
+  private volatile long sizeBound;
+
+  Frozen(T value, Format<T> format, long sizeBound, List<String> migrations) {
+    this.value = value;
+    this.format = format;
+    this.sizeBound = sizeBound;
+    this.migrations = migrations;
+  }
+
+  @Override
+  public T get() {
+    return value;
+  }
+
+  @Override
+  public byte[] bytes() {
+    return encode(SchemaSettings.MAX_BYTES);
+  }
+
+  @Override
+  public List<String> migrations() {
+    return migrations;
+  }
+
+  long sizeBound() {
+    return sizeBound;
+  }
+
+  /** Refuses a value that is over the limit. It measures only if the bound leaves that open. */
+  void requireWithin(int limit) {
+    if (sizeBound > limit) {
+      encode(limit);
+    }
+  }
+
+  private byte[] encode(int limit) {
+    byte[] bytes = format.encode(value, limit);
+    sizeBound = bytes.length;
+    return bytes;
+  }
+}

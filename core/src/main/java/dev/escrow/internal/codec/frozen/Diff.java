@@ -1,0 +1,55 @@
+package dev.escrow.internal.codec.frozen;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Lines up two versions of a sequence of pairs, by identity, in one pass that touches no element.
+ * It is exact for scattered single edits and for one block; otherwise it reports too much.
+ */
+final class Diff {
+  /** The positions in the new version that were not matched. */
+  final List<Integer> fresh = new ArrayList<>();
+
+  /** The positions in the old version that were not matched. */
+  final List<Integer> gone = new ArrayList<>();
+
+  Diff(Pairs now, Pairs was) {
+    int endNow = now.size();
+    int endWas = was.size();
+    int common = Math.min(endNow, endWas);
+    int head = 0;
+    while (head < common && now.matches(head, was, head)) {
+      head++;
+    }
+    int tail = 0;
+    while (tail < common - head && now.matches(endNow - 1 - tail, was, endWas - 1 - tail)) {
+      tail++;
+    }
+    lineUp(now, endNow - tail, was, endWas - tail, head);
+  }
+
+  private void lineUp(Pairs now, int endNow, Pairs was, int endWas, int start) {
+    int i = start;
+    int j = start;
+    while (i < endNow && j < endWas) {
+      if (now.matches(i, was, j)) {
+        i++;
+        j++;
+      } else if (j + 1 < endWas && now.matches(i, was, j + 1)) {
+        gone.add(j++);
+      } else if (i + 1 < endNow && now.matches(i + 1, was, j)) {
+        fresh.add(i++);
+      } else {
+        fresh.add(i++);
+        gone.add(j++);
+      }
+    }
+    while (i < endNow) {
+      fresh.add(i++);
+    }
+    while (j < endWas) {
+      gone.add(j++);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.escrow.internal.codec.frozen;
+
+import dev.escrow.internal.codec.json.Json;
+import org.jspecify.annotations.Nullable;
+
+/** Freezes the values of one class. */
+public final class Freezer {
+  private static final ClassValue<Freezer> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Freezer computeValue(Class<?> type) {
+          return new Freezer(type);
+        }
+      };
+
+  private final @Nullable Shape root;
+  private final boolean plain;
+
+  /**
+   * A frozen value that would pass a full read-back.
+   *
+   * @param growth the most by which its encoding is longer than its predecessor's
+   */
+  public record Change<T>(T value, long growth) {}
+
+  private Freezer(Class<?> type) {
+    var shapes = new Shapes();
+    Shape shape = shapes.of(Json.STANDARD.typeOf(type));
+    root = shapes.allImmutable() ? shape : null;
+    plain = root != null && shapes.allPlain();
+  }
+
+  /** The freezer of a class. */
+  public static Freezer of(Class<?> type) {
+    return BY_CLASS.get(type);
+  }
+
+  /**
+   * Whether we know all that the standard mapper does with this class, so {@link #change} applies.
+   */
+  public boolean isPlain() {
+    return plain;
+  }
+
+  /** Freezes a value that has just been decoded. Null if it has a part that stays mutable. */
+  public <T> @Nullable T freeze(T decoded) {
+    return run(Pass.trusting(), decoded, null);
+  }
+
+  /**
+   * Freezes and checks the successor of a frozen value of a plain class. The result holds {@code
+   * prior} itself if nothing changed, and is null if only a full read-back can tell.
+   */
+  public <T> @Nullable Change<T> change(T prior, T next) {
+    Pass pass = Pass.verifying();
+    T frozen = run(pass, next, prior);
+    return frozen == null ? null : new Change<>(frozen, pass.growth());
+  }
+
+  @SuppressWarnings("unchecked") // A shape keeps the declared type.
+  private <T> @Nullable T run(Pass pass, T value, @Nullable T prior) {
+    try {
+      return root == null ? null : (T) pass.freeze(root, value, prior);
+    } catch (RuntimeException | StackOverflowError doubt) {
+      return null; // Ours, or from the game's own constructors and collections.
+    }
+  }
+}

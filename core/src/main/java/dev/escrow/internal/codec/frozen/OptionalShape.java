@@ -1,0 +1,23 @@
+package dev.escrow.internal.codec.frozen;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code Optional}, which is written as its content or as null. */
+record OptionalShape(Shape content) implements Shape {
+  @Override
+  public Object freeze(Object value, @Nullable Object prior, Pass pass) {
+    Object own = ((Optional<?>) value).orElse(null);
+    Object old = prior == null ? null : ((Optional<?>) prior).orElse(null);
+    Object frozen = pass.freeze(content, own, old);
+    if (prior != null && frozen == old) {
+      return prior;
+    }
+    return frozen == own ? value : Optional.ofNullable(frozen);
+  }
+
+  @Override
+  public boolean readsNullAsNull() {
+    return false;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.escrow.internal.codec.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.escrow.internal.codec.value.Refusal;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stored JSON after its migrations, and what reading it needs to know of them. One thread only. */
+public final class Migrated {
+  private final byte[] stored;
+  private final byte[] bytes;
+  private final List<Supplier<byte[]>> reruns;
+  private final List<JsonNode> rerunTrees = new ArrayList<>();
+  private @Nullable Set<BigDecimal> storedNumbers;
+
+  /**
+   * Describes one load.
+   *
+   * @param reruns each migrates the stored data again, from a compatible migration that it has
+   *     already had, starting with the latest
+   */
+  public Migrated(byte[] stored, byte[] bytes, List<Supplier<byte[]>> reruns) {
+    this.stored = stored;
+    this.bytes = bytes;
+    this.reruns = reruns;
+  }
+
+  /** The result of the migrations. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Whether a migration made this number, so that rounding it changes nothing that was stored. */
+  boolean computed(JsonNode number) {
+    if (Arrays.equals(stored, bytes)) {
+      return false;
+    } else if (storedNumbers == null) {
+      storedNumbers = new TreeSet<>();
+      addNumbers(Json.STANDARD.parse(stored), storedNumbers);
+    }
+    return !storedNumbers.contains(Trees.valueOf(number));
+  }
+
+  private static void addNumbers(JsonNode node, Set<BigDecimal> numbers) {
+    if (node.isNumber()) {
+      numbers.add(Trees.valueOf(node));
+    }
+    node.forEach(part -> addNumbers(part, numbers));
+  }
+
+  /**
+   * What a compatible migration would have given an object that an older server added after that
+   * migration had run. Only the one property is taken, and only if the rest is as stored.
+   *
+   * @param path the names and indexes that lead to the object
+   */
+  JsonNode lateAddition(Collection<Object> path, JsonNode object, String name) {
+    for (int i = 0; i < reruns.size(); i++) {
+      JsonNode found = rerun(i);
+      for (Object step : path) {
+        found = step instanceof Integer index ? found.path(index) : found.path((String) step);
+      }
+      if (found.has(name) && onlyAdds(found, object)) {
+        return found.get(name).deepCopy();
+      }
+    }
+    return MissingNode.getInstance();
+  }
+
+  private JsonNode rerun(int index) {
+    if (index == rerunTrees.size()) {
+      try {
+        rerunTrees.add(Json.STANDARD.parse(reruns.get(index).get()));
+      } catch (Refusal cannotRunTwice) {
+        rerunTrees.add(MissingNode.getInstance());
+      }
+    }
+    return rerunTrees.get(index);
+  }
+
+  private static boolean onlyAdds(JsonNode after, JsonNode before) {
+    if (before.isObject()) {
+      return before.properties().stream()
+          .allMatch(property -> onlyAdds(after.path(property.getKey()), property.getValue()));
+    } else if (!before.isArray() || !after.isArray() || before.size() != after.size()) {
+      return before.equals(after);
+    }
+    for (int i = 0; i < before.size(); i++) {
+      if (!onlyAdds(after.get(i), before.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,6 +1,0 @@
-package dev.escrow.internal.data;
-
-import java.util.function.Predicate;
-
-/** A named check on a value. */
-public record Validator<T>(String rule, Predicate<? super T> check) {}

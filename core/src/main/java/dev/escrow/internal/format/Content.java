@@ -1,0 +1,140 @@
+package dev.escrow.internal.format;
+
+import dev.escrow.storage.Value;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a head says about its profile.
+ *
+ * @param migrations those that the data has had
+ * @param data null until the first save or commit
+ * @param last the newest settled transaction, where the profile's history starts
+ * @param tombstone present from an erasure until the key has data again
+ */
+public record Content(
+    List<String> owners,
+    List<String> migrations,
+    @Nullable Payload data,
+    @Nullable Link last,
+    @Nullable Pending pending,
+    DeltaCost deltaCost,
+    @Nullable Tombstone tombstone) {
+  public static final Content EMPTY =
+      new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE);
+
+  static final String DATA = "data";
+  static final String PENDING = "pending";
+  private static final String OWNERS = "owners";
+  private static final String MIGRATIONS = "migrations";
+
+  /** Content with no tombstone. */
+  public Content(
+      List<String> owners,
+      List<String> migrations,
+      @Nullable Payload data,
+      @Nullable Link last,
+      @Nullable Pending pending,
+      DeltaCost deltaCost) {
+    this(owners, migrations, data, last, pending, deltaCost, null);
+  }
+
+  /**
+   * A draft, with its own owners and migrations. All three replace the head's exactly if the link's
+   * attempt is the journal record's winner.
+   */
+  public record Pending(Link link, List<String> owners, List<String> migrations, Payload draft) {
+    private static Pending read(FieldReader fields, Content beneath) {
+      Payload data = beneath.data;
+      return new Pending(
+          Link.read(fields, "tx"),
+          fields.has(OWNERS) ? fields.texts(OWNERS) : beneath.owners,
+          fields.has(MIGRATIONS) ? fields.texts(MIGRATIONS) : beneath.migrations,
+          data != null && fields.has(Payload.PATCH)
+              ? data.withPatch(fields.bytes(Payload.PATCH))
+              : fields.nested("draft", Payload::read));
+    }
+
+    /** Stores only what differs from the content beneath. */
+    private Value toValue(Content beneath) {
+      FieldWriter fields =
+          new FieldWriter()
+              .put("tx", link.toValue())
+              .textsUnless(beneath.owners, OWNERS, owners)
+              .textsUnless(beneath.migrations, MIGRATIONS, migrations);
+      return draft.patch() != null && draft.withPatch(null).equals(beneath.data)
+          ? fields.put(Payload.PATCH, draft.patch()).toValue()
+          : fields.put("draft", draft.toValue()).toValue();
+    }
+  }
+
+  /** What an erasure leaves of a profile. */
+  public static Content erased(Tombstone tombstone) {
+    return new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE, tombstone);
+  }
+
+  /** This content once the pending's journal record is known; null if there is no such record. */
+  public Content resolvedBy(@Nullable Journal journal) {
+    if (pending == null) {
+      return this;
+    }
+    return journal != null && journal.wonBy(pending.link.attempt())
+        ? new Content(
+            pending.owners, pending.migrations, pending.draft, pending.link, null, deltaCost)
+        : withPending(null);
+  }
+
+  public Content withPending(@Nullable Pending other) {
+    return new Content(owners, migrations, data, last, other, deltaCost, tombstone);
+  }
+
+  public Content withOwners(List<String> others) {
+    return new Content(others, migrations, data, last, pending, deltaCost, tombstone);
+  }
+
+  /** The owners, which for a profile that was never saved are its key. */
+  public List<String> ownersOrDefault(Address address) {
+    return data == null && !address.inbox() ? List.of(address.id().key()) : owners;
+  }
+
+  /** The data and the draft, if present. */
+  public List<Payload> payloads() {
+    return Stream.of(data, pending == null ? null : pending.draft)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** Whether the data or the draft needs this snapshot. */
+  public boolean names(String snapshot) {
+    return payloads().stream().anyMatch(payload -> snapshot.equals(payload.snapshot()));
+  }
+
+  static Content read(FieldReader fields) {
+    if (!fields.has(DATA) && fields.has(MIGRATIONS)) {
+      throw fields.damaged(DATA);
+    }
+    Content settled =
+        new Content(
+            fields.texts(OWNERS),
+            fields.texts(MIGRATIONS),
+            fields.nestedOrNull(DATA, Payload::read),
+            Link.readOrNull(fields, "last"),
+            null,
+            fields.has("wear") ? fields.nested("wear", DeltaCost::read) : DeltaCost.NONE,
+            fields.nestedOrNull("tombstone", Tombstone::read));
+    return settled.withPending(fields.nestedOrNull(PENDING, at -> Pending.read(at, settled)));
+  }
+
+  FieldWriter write(FieldWriter fields) {
+    return fields
+        .texts(OWNERS, owners)
+        .texts(MIGRATIONS, migrations)
+        .nested(DATA, data, Payload::toValue)
+        .nested("last", last, Link::toValue)
+        .nested(PENDING, pending, it -> it.toValue(this))
+        .nested("wear", deltaCost.equals(DeltaCost.NONE) ? null : deltaCost, DeltaCost::toValue)
+        .nested("tombstone", tombstone, Tombstone::toValue);
+  }
+}

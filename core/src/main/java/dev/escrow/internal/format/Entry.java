@@ -1,0 +1,93 @@
+package dev.escrow.internal.format;
+
+import dev.escrow.storage.Value;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the ledger keeps of a committed transaction.
+ *
+ * @param id null once erased
+ * @param byOperator whether the transaction was an operator's import
+ * @param copied whether it committed in another table, and came here in an export
+ */
+public record Entry(
+    @Nullable String id,
+    Instant time,
+    @Nullable String memo,
+    List<Member> members,
+    boolean byOperator,
+    boolean copied) {
+  /** The entry of a transaction that a game server runs. */
+  public Entry(@Nullable String id, Instant time, @Nullable String memo, List<Member> members) {
+    this(id, time, memo, members, false, false);
+  }
+
+  /**
+   * One participant.
+   *
+   * @param address null once erased
+   * @param named false for an inbox that only the body's mail brought in
+   * @param previous the transaction before this one in that participant's history
+   */
+  public record Member(
+      @Nullable Address address, boolean named, List<String> owners, @Nullable Link previous) {
+    private static Member read(FieldReader fields) {
+      return new Member(
+          fields.has("key") ? Address.read(fields, "key") : null,
+          !fields.has("mailed"),
+          fields.texts("owners"),
+          Link.readOrNull(fields, "previous"));
+    }
+
+    private Value toValue() {
+      return new FieldWriter()
+          .text("key", address == null ? null : address.partition())
+          .put("mailed", named ? null : new Value.Whole(1))
+          .texts("owners", owners)
+          .nested("previous", previous, Link::toValue)
+          .toValue();
+    }
+  }
+
+  /** The member at this address, unless it took no part or has been erased. */
+  public Optional<Member> memberAt(Address address) {
+    return members.stream().filter(it -> address.equals(it.address)).findAny();
+  }
+
+  /** The same transaction, described otherwise. */
+  public Entry with(@Nullable String otherId, @Nullable String otherMemo, List<Member> others) {
+    return new Entry(otherId, time, otherMemo, others, byOperator, copied);
+  }
+
+  /** Whether exactly these participants were named, in any order. */
+  public boolean namedExactly(Set<Address> addresses) {
+    List<Member> named = members.stream().filter(Member::named).toList();
+    return named.size() == addresses.size()
+        && named.stream().allMatch(it -> it.address != null && addresses.contains(it.address));
+  }
+
+  static Entry read(FieldReader fields) {
+    return new Entry(
+        fields.textOrNull("id"),
+        Instant.ofEpochMilli(fields.whole("time")),
+        fields.textOrNull("memo"),
+        fields.nestedList("members", Member::read),
+        fields.has("import"),
+        fields.has("copied"));
+  }
+
+  public Value toValue() {
+    return new FieldWriter()
+        .text("id", id)
+        .whole("time", time.toEpochMilli())
+        .text("memo", memo)
+        .list("members", members, Member::toValue)
+        .put("import", byOperator ? new Value.Whole(1) : null)
+        .put("copied", copied ? new Value.Whole(1) : null)
+        .toValue();
+  }
+}

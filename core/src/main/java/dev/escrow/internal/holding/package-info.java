@@ -1,9 +1,0 @@
-/**
- * A locked profile's typed data: opening it, with recovery, and every kind of write. Sessions and
- * shared profiles differ only in how long they keep a {@link dev.escrow.internal.holding.Holding}.
- * Loop only. Not API.
- */
-@NullMarked
-package dev.escrow.internal.holding;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,164 @@
+package dev.escrow.internal.lock;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.format.Beat;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.storage.Condition;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Version;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This server's presence record. */
+public final class Heartbeat {
+  private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
+  private static final int BEATS_MISSED_WHEN_UNHEALTHY = 3;
+
+  private final Host host;
+  private final String server;
+  private final Runnable onStarted;
+  private final Runnable onRevived;
+
+  /** The last version sent. Beats read it off the loop. */
+  private final AtomicReference<Version> sent;
+
+  private volatile boolean beating;
+  private volatile long lastAnswered;
+  private volatile Runnable cancelNext = () -> {};
+  private @Nullable CompletableFuture<Void> started;
+  private CompletableFuture<Void> revival = Futures.done();
+  private boolean left;
+
+  /**
+   * Sends nothing yet.
+   *
+   * @param onRevived runs after others took this server for dead, so its locks may be gone
+   */
+  public Heartbeat(Host host, String server, Runnable onStarted, Runnable onRevived) {
+    this.host = host;
+    this.server = server;
+    this.onStarted = onStarted;
+    this.onRevived = onRevived;
+    this.sent = new AtomicReference<>(new Version(host.random().epoch(), 0));
+  }
+
+  /** Completes once the record is stored. Until then, others would take this server's locks. */
+  public CompletableFuture<Void> ensureStarted() {
+    if (started == null || started.isCompletedExceptionally()) {
+      started =
+          host.inFlight()
+              .track(
+                  host.client(null)
+                      .send(StorageCall.verify())
+                      .thenCompose(verified -> create())
+                      .thenRun(this::begin));
+    }
+    return started;
+  }
+
+  /** Why other servers may soon take this one for dead, if they may. Any thread. */
+  public Optional<String> problem() {
+    Duration silence = host.loop().since(lastAnswered);
+    Duration limit = host.timings().beat().multipliedBy(BEATS_MISSED_WHEN_UNHEALTHY);
+    return beating && silence.compareTo(limit) > 0
+        ? Optional.of("no beat has been answered for " + silence.toMillis() + " ms")
+        : Optional.empty();
+  }
+
+  /** Stops beating and deletes the record, which frees at once any lock that is left. */
+  public CompletableFuture<Void> leave() {
+    left = true;
+    beating = false;
+    cancelNext.run();
+    return started == null ? Futures.done() : Futures.ended(revival).thenCompose(idle -> erase());
+  }
+
+  private CompletableFuture<Void> erase() {
+    return direct(StorageCall.list(Beat.partition(server), ""))
+        .thenCompose(
+            items ->
+                items.isEmpty()
+                    ? Futures.done()
+                    // A beat in flight may move the version, so look again afterwards.
+                    : Futures.forAll(items, this::delete).thenCompose(deleted -> erase()));
+  }
+
+  private CompletableFuture<Boolean> delete(Item item) {
+    return item.key().sort().equals(Beat.SORT)
+        ? direct(StorageCall.delete(item))
+        : host.client(null).send(StorageCall.delete(item));
+  }
+
+  /** A rejection means that an earlier try landed. */
+  private CompletableFuture<Boolean> create() {
+    return direct(StorageCall.write(item(requireNonNull(sent.get())), Condition.ABSENT));
+  }
+
+  private Item item(Version version) {
+    return Beat.item(server, version, host.timings().deadAfter());
+  }
+
+  private void begin() {
+    if (!left) {
+      lastAnswered = host.loop().now();
+      beating = true;
+      scheduleNext();
+      onStarted.run();
+    }
+  }
+
+  private void scheduleNext() {
+    cancelNext = host.loop().scheduler().schedule(host.timings().beat(), this::beat);
+  }
+
+  /** Runs off the loop, and never waits for the beat before it. */
+  private void beat() {
+    if (!beating) {
+      return;
+    }
+    scheduleNext();
+    Version next = sent.updateAndGet(last -> new Version(last.epoch(), last.sequence() + 1));
+    Condition earlier = new Condition.Between(next.epoch(), 0, next.sequence());
+    host.gate()
+        .sendNow(
+            StorageCall.write(item(next), earlier),
+            host.timings().requestTimeout(),
+            this::answered);
+  }
+
+  private void answered(boolean written) {
+    if (written) {
+      lastAnswered = host.loop().now();
+    } else if (beating && revival.isDone()) {
+      revival = direct(StorageCall.read(Beat.key(server))).thenCompose(this::reviveIfGone);
+    }
+  }
+
+  /** A beat is also rejected when a later one overtook it, so only a read tells. */
+  private CompletableFuture<Void> reviveIfGone(Optional<Item> stored) {
+    long epoch = requireNonNull(sent.get()).epoch();
+    if (left || (stored.isPresent() && stored.get().version().epoch() == epoch)) {
+      return Futures.done();
+    }
+    LOG.warn("Server {} was taken for dead; checking which locks it still has", server);
+    if (stored.isPresent()) {
+      sent.set(stored.get().version()); // A late copy of an earlier creation. It serves as well.
+      onRevived.run();
+      return Futures.done();
+    }
+    sent.set(new Version(host.random().epoch(), 0));
+    return create().handle((created, failure) -> null).thenRun(onRevived);
+  }
+
+  private <R> CompletableFuture<R> direct(StorageCall<R> call) {
+    return host.client(null).send(call.at(StorageCall.Priority.DIRECT));
+  }
+}

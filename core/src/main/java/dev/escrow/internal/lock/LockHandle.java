@@ -1,0 +1,57 @@
+package dev.escrow.internal.lock;
+
+import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.format.Lock;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One acquisition's id and signals, from before its first write until no head can name it. A lock
+ * of this server's with no claim behind it is an orphan.
+ */
+public final class LockHandle {
+  private final Lock lock;
+  private final CompletableFuture<Void> asked = new CompletableFuture<>();
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private Runnable onMail = () -> {};
+  private Runnable onDoubt = () -> {};
+  private boolean doubted;
+
+  LockHandle(Lock lock) {
+    this.lock = lock;
+  }
+
+  Lock lock() {
+    return lock;
+  }
+
+  /** Completes when someone asks the holder to let go. */
+  public CompletableFuture<Void> asked() {
+    return asked;
+  }
+
+  /** Completes when no head names this claim, or the server has given up on that. */
+  public CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  /** Sets what happens when mail arrives, and when the lock may be lost, even before this call. */
+  public void listen(Runnable onMail, Runnable onDoubt) {
+    this.onMail = onMail;
+    this.onDoubt = onDoubt;
+    if (doubted) {
+      onDoubt.run();
+    }
+  }
+
+  void receive(HolderRequest.Kind kind) {
+    switch (kind) {
+      case RELEASE -> asked.complete(null);
+      case MAIL -> onMail.run();
+    }
+  }
+
+  void doubt() {
+    doubted = true;
+    onDoubt.run();
+  }
+}

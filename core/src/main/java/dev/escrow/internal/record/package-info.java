@@ -1,8 +1,0 @@
-/**
- * The stored format: each record as an immutable value, its key, and its fields. Pure, and safe on
- * any thread. Start with {@link dev.escrow.internal.record.Head}. Not API.
- */
-@NullMarked
-package dev.escrow.internal.record;
-
-import org.jspecify.annotations.NullMarked;

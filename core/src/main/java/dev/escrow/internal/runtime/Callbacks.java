@@ -1,0 +1,123 @@
+package dev.escrow.internal.runtime;
+
+import dev.escrow.Scheduler;
+import dev.escrow.internal.text.Redaction;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The border between Escrow's threads and the game's code. Thread-safe. */
+@SuppressWarnings("ThreadLocalUsage") // Per server, because core holds no static state.
+public final class Callbacks implements Executor {
+  private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
+
+  private final Scheduler scheduler;
+  private final Executor executor;
+  private final ThreadLocal<Boolean> runsCallbacks = new ThreadLocal<>();
+  private final ThreadLocal<Boolean> insideFunction = new ThreadLocal<>();
+  private volatile long lastStarted;
+
+  /** Uses threads of its own if the game gives no executor. */
+  public Callbacks(Scheduler scheduler, @Nullable Executor games) {
+    this.scheduler = scheduler;
+    this.lastStarted = scheduler.nanoTime();
+    if (games != null) {
+      // The game's executor may block or run tasks in place, so the loop never calls it.
+      BoundedExecutor dispatcher = new BoundedExecutor(scheduler, 1);
+      this.executor = task -> dispatcher.execute(() -> handOver(games, task));
+      learnThreadOf(games);
+    } else {
+      this.executor =
+          scheduler instanceof SystemScheduler ? SystemScheduler.callbackPool() : scheduler;
+    }
+  }
+
+  /** Not through the dispatcher, or a task that the game submits next could come first. */
+  private void learnThreadOf(Executor games) {
+    try {
+      games.execute(() -> runsCallbacks.set(true));
+    } catch (RuntimeException notRunningYet) {
+      LOG.debug(
+          "The callback executor's thread is unknown until its first callback", notRunningYet);
+    }
+  }
+
+  private static void handOver(Executor games, Runnable task) {
+    try {
+      games.execute(task);
+    } catch (RejectedExecutionException shutDown) {
+      task.run();
+    }
+  }
+
+  /** Runs a task on the callback executor. */
+  @Override
+  public void execute(Runnable task) {
+    executor.execute(
+        () -> {
+          runsCallbacks.set(true);
+          lastStarted = scheduler.nanoTime();
+          task.run();
+        });
+  }
+
+  /** When the callback executor last started a task, on the monotonic clock. */
+  public long lastStarted() {
+    return lastStarted;
+  }
+
+  /** Whether this thread belongs to the callback executor. */
+  public boolean isCallbackThread() {
+    return runsCallbacks.get() != null;
+  }
+
+  /** A future for the game: it has the source's result, and completes on the callback executor. */
+  public <R> CompletableFuture<R> deliver(CompletableFuture<R> source) {
+    return CallbackFuture.of(this, source);
+  }
+
+  /** Calls each listener here and now; one that throws is logged. */
+  public static <L> void runListeners(
+      String event, Object subject, List<L> listeners, Consumer<L> call) {
+    for (L listener : listeners) {
+      try {
+        call.accept(listener);
+      } catch (Throwable failure) {
+        LOG.error("{}: a listener for '{}' threw", subject, event, Redaction.forLog(failure));
+      }
+    }
+  }
+
+  /** Runs a body or an update function, which may not call Escrow. */
+  public <R> R runFunction(Supplier<R> function) {
+    Boolean outer = insideFunction.get();
+    insideFunction.set(true);
+    try {
+      return function.get();
+    } finally {
+      insideFunction.set(outer);
+    }
+  }
+
+  /**
+   * Refuses a call from inside {@link #runFunction}, where it could deadlock or escape a rollback.
+   */
+  public void requireOutsideFunction(String call) {
+    if (insideFunction.get() != null) {
+      throw new IllegalStateException(
+          call + " cannot be called from a transaction body, a mail handler or an update function");
+    }
+  }
+
+  void beforeBlockingOn(Future<?> future) {
+    requireOutsideFunction("join");
+    scheduler.beforeBlockingOn(future);
+  }
+}

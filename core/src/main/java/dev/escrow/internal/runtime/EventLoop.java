@@ -1,0 +1,126 @@
+package dev.escrow.internal.runtime;
+
+import dev.escrow.Scheduler;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The serial executor that owns a server's protocol state, with its timers and workers. */
+public final class EventLoop implements Executor {
+  /** Under an injected scheduler the machine must not matter, or a seed would not replay. */
+  private static final int MIN_WORKERS = 4;
+
+  private final Scheduler scheduler;
+  private final BoundedExecutor serial;
+  private final BoundedExecutor workers;
+  private final BoundedExecutor senders;
+  private final Set<Runnable> sleepers = new LinkedHashSet<>();
+  private boolean stopped;
+
+  /** Runs on real time and threads if the scheduler is null. Any thread. */
+  public EventLoop(@Nullable Scheduler injected) {
+    int cores = injected == null ? Runtime.getRuntime().availableProcessors() : MIN_WORKERS;
+    this.scheduler = injected == null ? new SystemScheduler() : injected;
+    this.serial = new BoundedExecutor(scheduler, 1);
+    this.workers = new BoundedExecutor(scheduler, Math.max(MIN_WORKERS, cores));
+    this.senders = new BoundedExecutor(scheduler, cores);
+  }
+
+  /** The clock and threads beneath the loop. Any thread. */
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  /** Where storage calls start, since signing a request takes a while. Any thread. */
+  public Executor senders() {
+    return senders;
+  }
+
+  /** Runs a task on the loop. Any thread. */
+  @Override
+  public void execute(Runnable task) {
+    serial.execute(task);
+  }
+
+  /** Starts an operation on the loop. Any thread. */
+  public <R> CompletableFuture<R> submit(Supplier<CompletableFuture<R>> operation) {
+    return CompletableFuture.supplyAsync(operation, this).thenCompose(Function.identity());
+  }
+
+  /** Computes on a worker, and continues on the loop. Any thread. */
+  public <R> CompletableFuture<R> work(Supplier<R> task) {
+    return adopt(CompletableFuture.supplyAsync(task, workers));
+  }
+
+  /** As {@link #work}, without a result. */
+  public CompletableFuture<Void> perform(Runnable task) {
+    return adopt(CompletableFuture.runAsync(task, workers));
+  }
+
+  /** Continues on the loop after a stage that completes elsewhere. Any thread. */
+  public <R> CompletableFuture<R> adopt(CompletionStage<R> stage) {
+    CompletableFuture<R> adopted = new CompletableFuture<>();
+    stage.whenComplete(
+        (value, failure) -> execute(() -> Futures.complete(adopted, value, failure)));
+    return adopted;
+  }
+
+  /** A reading of the monotonic clock. Any thread. */
+  public long now() {
+    return scheduler.nanoTime();
+  }
+
+  /** The time since a reading of {@link #now()}. Any thread. */
+  public Duration since(long start) {
+    return Duration.ofNanos(now() - start);
+  }
+
+  /** Runs a task on the loop after a delay, unless the result is run first. Any thread. */
+  public Runnable after(Duration delay, Runnable task) {
+    return scheduler.schedule(delay, () -> execute(task));
+  }
+
+  /** Completes after the delay, or as soon as the loop is stopped. */
+  public CompletableFuture<Void> sleep(Duration delay) {
+    CompletableFuture<Void> woken = new CompletableFuture<>();
+    Runnable wake = () -> woken.complete(null);
+    Runnable cancel = after(stopped ? Duration.ZERO : delay, wake);
+    sleepers.add(wake);
+    return woken.whenComplete(
+        (ignored, failure) -> {
+          sleepers.remove(wake);
+          cancel.run();
+        });
+  }
+
+  /** The future's result, or the given failure if the limit passes first. */
+  public <R> CompletableFuture<R> within(
+      Duration limit, CompletableFuture<R> future, Supplier<? extends Throwable> late) {
+    if (future.isDone()) {
+      return future;
+    }
+    CompletableFuture<R> limited = future.copy();
+    Runnable cancel = after(limit, () -> limited.completeExceptionally(late.get()));
+    future.whenComplete((value, failure) -> cancel.run());
+    return limited;
+  }
+
+  /** Completes when the future does, however it does, or when the limit passes. */
+  public CompletableFuture<Void> awaitAtMost(Duration limit, CompletableFuture<?> future) {
+    return Futures.ended(within(limit, future, TimeoutException::new));
+  }
+
+  /** Ends every sleep, so that whoever waits to retry learns that the server has closed. */
+  public void stop() {
+    stopped = true;
+    List.copyOf(sleepers).forEach(Runnable::run);
+  }
+}

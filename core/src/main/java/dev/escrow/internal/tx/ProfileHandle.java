@@ -1,0 +1,33 @@
+package dev.escrow.internal.tx;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.escrow.Outcome;
+import dev.escrow.Participant;
+import dev.escrow.Timings;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+
+/** What every {@link Participant} really is. Any thread. */
+public interface ProfileHandle<T> extends Participant<T> {
+  /** The transactions of the server that this profile belongs to. */
+  TransactionManager transactions();
+
+  /** Equal for handles that a body may use in place of each other. */
+  Object identity();
+
+  /** Starts a party. From now on, later updates wait for it, so it must be finished. */
+  Participation<T> enlist(Timings timings);
+
+  /** The timings of the transactions that this profile starts by itself. */
+  Timings timings();
+
+  @Override
+  default CompletableFuture<Outcome> redeem(String receiptId, UnaryOperator<T> grant) {
+    requireNonNull(grant, "grant");
+    return new TransactionSetup(transactions(), List.of(this), timings())
+        .receipt(receiptId)
+        .run(tx -> tx.update(this, grant));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.escrow.internal.tx;
+
+import dev.escrow.Timings;
+import dev.escrow.internal.format.Address;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transaction that has passed its guards.
+ *
+ * @param parties the named participants, by identity; an inbox's is its address
+ * @param id the caller's id, if there is one
+ * @param paid whether the policy applies
+ */
+public record TransactionPlan<R>(
+    Map<Object, Participation<?>> parties,
+    @Nullable String id,
+    Kind kind,
+    @Nullable String memo,
+    boolean paid,
+    Timings timings,
+    Function<Workspace, R> body) {
+  /** What starts a transaction. */
+  public enum Kind {
+    TRANSACTION,
+    /** The grant of a purchase, whose id is a receipt's. */
+    RECEIPT,
+    /** An operator's import. */
+    IMPORT
+  }
+
+  /** A transaction that Escrow starts for its own ends: it has no id, and is no trade. */
+  public static <R> TransactionPlan<R> internal(
+      Map<Object, Participation<?>> parties,
+      @Nullable String memo,
+      Timings timings,
+      Function<Workspace, R> body) {
+    return new TransactionPlan<>(parties, null, Kind.TRANSACTION, memo, false, timings, body);
+  }
+
+  Set<Address> named() {
+    return parties.values().stream().map(Participation::address).collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,98 @@
+package dev.escrow.internal.codec;
+
+import static dev.escrow.internal.codec.Stores.ALICE;
+import static dev.escrow.internal.codec.Stores.accept;
+import static dev.escrow.internal.codec.Stores.json;
+import static dev.escrow.internal.codec.Stores.open;
+import static dev.escrow.internal.codec.Stores.reopen;
+import static dev.escrow.internal.codec.Stores.schema;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.escrow.error.IncompatibleDataException;
+import dev.escrow.error.InvalidDataException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RollingDeployTest {
+  record Item(String id) {}
+
+  record Pet(String name, int age) {}
+
+  record Old(long gems, Pet pet, List<Item> items, Map<String, Item> slots) {}
+
+  record GlowingItem(String id, int glow) {}
+
+  record New(long gems, Pet pet, List<GlowingItem> items, Map<String, GlowingItem> slots) {}
+
+  private static final Pet REX = new Pet("rex", 1);
+  private static final Migration GLOW =
+      new Migration(
+          "glow",
+          true,
+          tree -> {
+            tree.put("gems", 5);
+            Stream.of("items", "slots")
+                .forEach(
+                    name -> tree.get(name).forEach(item -> ((ObjectNode) item).put("glow", 7)));
+          });
+
+  private final Schema<Old> older = schema(new Old(0, REX, List.of(), Map.of()));
+  private final Schema<New> newer = schema(new New(0, REX, List.of(), Map.of()), GLOW);
+
+  @Test
+  void anItemThatAnOlderServerAddsGetsWhatTheMigrationGivesAndNothingElseRunsAgain() {
+    Checked<Old> opened = reopen(older, newer.template());
+    var changed = new Old(1, REX, List.of(new Item("a")), Map.of("hand", new Item("b")));
+
+    assertThat(reopen(newer, older.accept(ALICE, opened, changed)).get())
+        .isEqualTo(
+            new New(
+                1, REX, List.of(new GlowingItem("a", 7)), Map.of("hand", new GlowingItem("b", 7))));
+  }
+
+  @Test
+  void aPropertyIsNeverTakenFromAnotherItem() {
+    var gift =
+        new Migration(
+            "gift",
+            true,
+            tree ->
+                ((ArrayNode) tree.get("items")).insertObject(0).put("id", "gift").put("glow", 9));
+    var schema = schema(new New(0, REX, List.of(), Map.of()), gift);
+
+    assertThatThrownBy(() -> open(schema, "{'items':[{'id':'a'}]}", "gift (compatible)"))
+        .isInstanceOf(IncompatibleDataException.class)
+        .hasMessageContaining("items[0].glow is missing");
+  }
+
+  @Test
+  void anOlderServerNeverGetsToMoveAnItemThatHasANewProperty() {
+    var item = new GlowingItem("a", 1);
+    for (New value :
+        List.of(
+            new New(0, REX, List.of(item), Map.of()),
+            new New(0, REX, List.of(), Map.of("x", item)))) {
+      assertThatThrownBy(() -> reopen(older, accept(newer, value)))
+          .isInstanceOf(IncompatibleDataException.class)
+          .hasMessageContaining(".glow");
+    }
+  }
+
+  @Test
+  void aNewPropertyDoesNotPassToTheThingThatTakesItsOwnersPlace() {
+    Checked<Old> opened = open(older, "{'pet':{'name':'rex','age':1,'wings':2}}", "w (compatible)");
+    Function<Pet, Checked<Old>> withPet =
+        pet -> older.accept(ALICE, opened, new Old(0, pet, List.of(), Map.of()));
+
+    assertThat(json(withPet.apply(new Pet("rex", 2)))).contains("'age':2,'wings':2");
+    assertThatThrownBy(() -> withPet.apply(new Pet("tom", 1)))
+        .isInstanceOf(InvalidDataException.class)
+        .hasMessageContaining("pet.name cannot be changed on this server");
+  }
+}
