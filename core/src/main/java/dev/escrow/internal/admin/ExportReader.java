@@ -71,7 +71,7 @@ final class ExportReader implements AutoCloseable {
         } else if (inProfiles) {
           profiles.add(readProfile());
         } else {
-          TransactionReader.read(tokens).recorded().ifPresent(transactions::add);
+          ExportedTransactionReader.read(tokens).recorded().ifPresent(transactions::add);
         }
       }
       return new Batch(profiles, transactions, false);
@@ -157,7 +157,7 @@ final class ExportReader implements AutoCloseable {
 
   private Wanted.Profile readProfile() throws IOException {
     JsonLocation start = tokens.location();
-    Wanted.Profile profile = ProfileReader.read(tokens);
+    Wanted.Profile profile = ExportedProfileReader.read(tokens);
     if (!seen.add(profile.id())) {
       throw ExportTokens.bad(start, profile.id() + " is in the file twice");
     }

@@ -3,7 +3,7 @@ package dev.escrow.internal.admin;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.internal.tx.Letter;
+import dev.escrow.internal.mail.Letter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -52,7 +52,7 @@ final class Heads {
             head ->
                 head.isEmpty()
                     ? completedFuture(head)
-                    : orSalvage(head.get(), job.viewer(address).resolve(head.get()))
+                    : orSalvage(head.get(), job.reader(address).resolve(head.get()))
                         .thenApply(Optional::of));
   }
 

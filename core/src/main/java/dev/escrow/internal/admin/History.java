@@ -142,6 +142,6 @@ final class History {
             head ->
                 head.isEmpty()
                     ? completedFuture(null)
-                    : job.viewer(address).resolve(head.get()).thenApply(it -> it.content().last()));
+                    : job.reader(address).resolve(head.get()).thenApply(it -> it.content().last()));
   }
 }

@@ -7,10 +7,10 @@ import dev.escrow.admin.Imported.Status;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.StoredProfile;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.Draft;
-import dev.escrow.internal.tx.Participation;
 import dev.escrow.internal.tx.TransactionPlan;
 import dev.escrow.internal.tx.Workspace;
 import java.util.LinkedHashMap;
@@ -37,7 +37,7 @@ final class ImportTransaction {
   CompletableFuture<Status> run() {
     for (Drift part : replacements.keySet()) {
       Address address = part.now().address();
-      parties.put(address, job.engine().party(address, RawSchema.SOURCE));
+      parties.put(address, job.engine().shared().handle(address, RawSchema.SOURCE).enlist());
     }
     TransactionPlan<Boolean> plan =
         new TransactionPlan<>(
@@ -49,7 +49,7 @@ final class ImportTransaction {
             job.timings(),
             this::body);
     return Futures.forAll(replacements.keySet(), part -> makeLockable(part.now().head()))
-        .thenCompose(lockable -> job.engine().run(plan))
+        .thenCompose(lockable -> job.commit(plan))
         .thenApply(ImportTransaction::statusAfter);
   }
 
@@ -66,7 +66,7 @@ final class ImportTransaction {
           Document document = edited.document();
           Stored read = part.now();
           Draft<RawSchema.Raw> draft = workspace.draftOf(read.address());
-          if (!isAsRead(read, requireNonNull(parties.get(read.address())).holding(), draft.get())) {
+          if (!isAsRead(read, requireNonNull(parties.get(read.address())).stored(), draft.get())) {
             workspace.abort("it has changed since it was read");
           }
           draft.set(new RawSchema.Raw(document.bytes(), document.migrations()));

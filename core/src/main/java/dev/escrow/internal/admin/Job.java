@@ -2,11 +2,15 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
+import dev.escrow.Result;
 import dev.escrow.Timings;
-import dev.escrow.internal.client.Host;
+import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.engine.Engine;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
@@ -14,9 +18,11 @@ import dev.escrow.internal.lock.Liveness;
 import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.profile.Recovery;
+import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
+import dev.escrow.internal.tx.TransactionPlan;
 import dev.escrow.storage.Item;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -40,38 +46,47 @@ final class Job {
 
   private final OperatorSettings settings;
   private final Pace pace;
-  private final Host host;
-  private @Nullable Engine engine;
+  private final EventLoop loop;
+  private final Monitor monitor;
+  private final StorageClient client;
+  private final Callbacks callbacks;
+  private final Engine engine;
   private long scanned;
 
   /** Any thread. */
   Job(OperatorSettings settings) {
-    EventLoop loop = new EventLoop(settings.scheduler());
+    this.loop = new EventLoop(settings.scheduler());
     this.settings = settings;
     this.pace = new Pace(loop, settings.scanRate());
-    this.host =
-        new Host(
-            settings.storage(),
+    this.monitor = new Monitor(loop, pace);
+    this.client =
+        new StorageClient(
+            settings.storage(), loop, random(), monitor, timings(), CONCURRENT_REQUESTS);
+    this.callbacks = new Callbacks(loop, null);
+    this.engine =
+        Engine.assemble(
             loop,
-            settings.random(),
+            client,
+            random(),
+            monitor,
+            callbacks,
+            timings(),
+            "operator-" + random().token(),
             null,
-            settings.timings(),
-            pace,
-            CONCURRENT_REQUESTS);
+            List.of());
   }
 
   /** Answers only when background work has ended too, so that a process may exit. Any thread. */
   <R> CompletableFuture<R> run(Supplier<CompletableFuture<R>> work) {
     CompletableFuture<R> result = loop().submit(work);
-    return host.callbacks()
-        .deliver(
-            Futures.ended(result)
-                .thenComposeAsync(ended -> shutDown(), loop())
-                .thenCompose(ended -> result));
+    return callbacks.deliver(
+        Futures.ended(result)
+            .thenComposeAsync(ended -> shutDown(), loop())
+            .thenCompose(ended -> result));
   }
 
   EventLoop loop() {
-    return host.loop();
+    return loop;
   }
 
   RandomSource random() {
@@ -82,33 +97,41 @@ final class Job {
     return settings.timings();
   }
 
+  /**
+   * From its first lock on, the operator beats as a server does, and is recovered from as one is.
+   */
   Engine engine() {
-    if (engine == null) {
-      engine = new Engine(host);
-    }
     return engine;
   }
 
-  /** A sender whose failures name the subject. */
-  StorageClient client(@Nullable ProfileId subject) {
-    return host.client(subject);
+  /** Runs a transaction. A server would wait for ever for its outcome, but a command must end. */
+  CompletableFuture<Outcome> commit(TransactionPlan<?> plan) {
+    return loop.within(
+        timings().waitLimit().plus(timings().txTtl()),
+        engine.transactions().run(plan).thenApply(Result::outcome),
+        () -> new OutcomeUnknownException(null, "storage did not answer; run the call again"));
   }
 
-  ProfileReader viewer(Address address) {
-    return new ProfileReader(host, address);
+  /** A client whose failures name the subject. */
+  StorageClient client(@Nullable ProfileId subject) {
+    return subject == null ? client : client.about(subject);
+  }
+
+  ProfileReader reader(Address address) {
+    return new ProfileReader(loop, client, address);
   }
 
   Unpacker unpacker(Address address) {
-    return new Unpacker(host, address, client(address.id()));
+    return new Unpacker(loop, address, client(address.id()));
   }
 
   Liveness liveness(Consumer<String> onReaped) {
-    return new Liveness(host, onReaped);
+    return new Liveness(loop, client, monitor, timings(), onReaped);
   }
 
   /** As {@link Recovery#recover}. */
   CompletableFuture<Content> recover(Head head) {
-    return Recovery.recover(host, client(head.address().id()), head);
+    return engine.recovery().recover(head, client(head.address().id()));
   }
 
   /** Whether writes have no effect, so that it is pointless to wait for one. */
@@ -174,8 +197,7 @@ final class Job {
   }
 
   private void repeat(Supplier<CompletableFuture<Boolean>> step, CompletableFuture<Void> ended) {
-    host.loop()
-        .submit(step)
+    loop.submit(step)
         .whenCompleteAsync(
             (again, failure) -> {
               if (failure == null && again) {
@@ -184,18 +206,14 @@ final class Job {
                 Futures.complete(ended, null, failure);
               }
             },
-            host.loop());
+            loop);
   }
 
   private CompletableFuture<Void> shutDown() {
-    host.beginClosing();
+    client.beginClosing();
     return loop()
-        .awaitAtMost(timings().closeDeadline(), host.inFlight().idle())
-        .thenCompose(
-            idle ->
-                engine == null
-                    ? Futures.done()
-                    : loop().awaitAtMost(timings().requestTimeout(), engine.leave()))
-        .thenRun(host::stop);
+        .awaitAtMost(timings().closeDeadline(), loop.idle())
+        .thenCompose(idle -> loop.awaitAtMost(timings().requestTimeout(), engine.locks().leave()))
+        .thenRun(client::stop);
   }
 }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.escrow.internal.codec.json.Json;
-import dev.escrow.internal.tx.Letter;
+import dev.escrow.internal.mail.Letter;
 import java.util.ArrayList;
 import java.util.List;
 

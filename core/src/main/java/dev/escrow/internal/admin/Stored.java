@@ -11,8 +11,8 @@ import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Link;
 import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.mail.Letter;
 import dev.escrow.internal.runtime.Futures;
-import dev.escrow.internal.tx.Letter;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Stored(Address address, @Nullable Head head, @Nullable Document document) {
   static CompletableFuture<Stored> read(Job job, Address address) {
-    return job.viewer(address)
+    return job.reader(address)
         .read()
         .thenApply(found -> found.filter(it -> !Heads.isBareTombstone(it.head())))
         .thenCompose(

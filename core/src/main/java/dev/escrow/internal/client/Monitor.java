@@ -35,7 +35,7 @@ public final class Monitor {
   /** One refused check of the table stops every load, however few calls have failed. */
   private volatile @Nullable Trouble unfitTable;
 
-  Monitor(EventLoop loop, Metrics metrics) {
+  public Monitor(EventLoop loop, Metrics metrics) {
     this.loop = loop;
     this.metrics = metrics;
     this.nextComplaint = new AtomicLong(loop.now());

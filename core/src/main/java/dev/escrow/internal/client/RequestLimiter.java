@@ -22,17 +22,18 @@ import org.jspecify.annotations.Nullable;
  * connections, so calls queue here, where a beat can pass them. Waiting counts against a call only
  * while storage is silent.
  */
-public final class RequestLimiter {
+final class RequestLimiter {
   private static final int QUEUE_CAPACITY = 200_000;
 
   private final Storage storage;
   private final EventLoop loop;
   private final Monitor monitor;
   private final int slots;
-  private final Queue<Attempt<?>> first = new ArrayDeque<>();
-  private final Queue<Attempt<?>> normal = new ArrayDeque<>();
-  private final Set<Attempt<?>> inFlight = new LinkedHashSet<>();
+  private final Queue<Request<?>> first = new ArrayDeque<>();
+  private final Queue<Request<?>> normal = new ArrayDeque<>();
+  private final Set<Request<?>> inFlight = new LinkedHashSet<>();
   private volatile boolean stopped;
+  private boolean closing;
 
   RequestLimiter(Storage storage, EventLoop loop, Monitor monitor, int slots) {
     this.storage = storage;
@@ -43,41 +44,58 @@ public final class RequestLimiter {
 
   /** Sends a call once. Fails only with a {@link StorageException}. */
   <R> CompletableFuture<R> send(StorageCall<R> call, Duration timeout) {
+    assert loop.isCurrent();
     if (stopped) {
       return failedFuture(closed(Kind.REFUSED));
     }
     if (normal.size() + first.size() >= QUEUE_CAPACITY) {
       return failedFuture(new StorageException(Kind.RETRY, "too many calls are waiting", null));
     }
-    Attempt<R> attempt = new Attempt<>(call, timeout);
+    Request<R> request = new Request<>(call, timeout);
     switch (call.priority()) {
-      case NORMAL -> normal.add(attempt);
-      case FIRST -> first.add(attempt);
-      case DIRECT -> loop.scheduler().execute(attempt::start);
+      case NORMAL -> normal.add(request);
+      case FIRST -> first.add(request);
+      case DIRECT -> loop.scheduler().execute(request::start);
     }
     admit();
-    return attempt.result;
+    return request.result;
   }
 
   /** Sends a call once from this thread, past every queue. Any thread; answers on the loop. */
-  public <R> void sendNow(StorageCall<R> call, Duration timeout, Consumer<R> onAnswer) {
-    Attempt<R> attempt = new Attempt<>(call, timeout);
-    attempt.result.thenAccept(onAnswer);
-    attempt.start();
+  <R> void sendNow(StorageCall<R> call, Duration timeout, Consumer<R> onAnswer) {
+    Request<R> request = new Request<>(call, timeout);
+    request.result.thenAccept(onAnswer);
+    request.start();
+  }
+
+  int itemLimit() {
+    return storage.itemLimit();
+  }
+
+  void beginClosing() {
+    closing = true;
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  boolean isStopped() {
+    return stopped;
   }
 
   /** Fails every call, now and from now on. */
   void stop() {
     stopped = true;
     List.copyOf(inFlight)
-        .forEach(attempt -> attempt.reply.completeExceptionally(closed(Kind.FATAL)));
-    for (Attempt<?> waiting; (waiting = nextWaiting()) != null; ) {
+        .forEach(request -> request.reply.completeExceptionally(closed(Kind.FATAL)));
+    for (Request<?> waiting; (waiting = nextWaiting()) != null; ) {
       waiting.result.completeExceptionally(closed(Kind.REFUSED));
     }
   }
 
   private void admit() {
-    for (Attempt<?> next; inFlight.size() < slots && (next = nextWaiting()) != null; ) {
+    for (Request<?> next; inFlight.size() < slots && (next = nextWaiting()) != null; ) {
       inFlight.add(next);
       loop.senders().execute(next::start);
     }
@@ -87,7 +105,7 @@ public final class RequestLimiter {
    * Each slot takes a whole timeout to learn that storage is silent, so a full server's callers
    * would otherwise wait many minutes to hear it.
    */
-  private void failOverdue(Queue<Attempt<?>> waiting) {
+  private void failOverdue(Queue<Request<?>> waiting) {
     while (!waiting.isEmpty() && waiting.peek().isOverdue()) {
       waiting
           .remove()
@@ -97,7 +115,7 @@ public final class RequestLimiter {
     }
   }
 
-  private @Nullable Attempt<?> nextWaiting() {
+  private @Nullable Request<?> nextWaiting() {
     return first.isEmpty() ? normal.poll() : first.poll();
   }
 
@@ -105,7 +123,7 @@ public final class RequestLimiter {
     return new StorageException(kind, "the server has closed", null);
   }
 
-  private final class Attempt<R> {
+  private final class Request<R> {
     private final StorageCall<R> call;
     private final Duration timeout;
     private final long madeAt = loop.now();
@@ -115,7 +133,7 @@ public final class RequestLimiter {
 
     private final CompletableFuture<R> result = new CompletableFuture<>();
 
-    Attempt(StorageCall<R> call, Duration timeout) {
+    Request(StorageCall<R> call, Duration timeout) {
       this.call = call;
       this.timeout = timeout;
     }

@@ -9,7 +9,10 @@ import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
+import dev.escrow.storage.Storage;
 import dev.escrow.storage.StorageException;
 import dev.escrow.storage.StorageException.Kind;
 import java.time.Duration;
@@ -19,31 +22,96 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one retry loop. A plain sender gives up when its budget is spent. An insistent one only
- * reports that, and resends until it is answered or the server closes. Immutable.
+ * Sends storage calls, with the one retry loop. A client gives up when its budget is spent, unless
+ * it is {@link #retryingForever}. It is immutable, and the copies that it makes share its request
+ * limit.
  */
 public final class StorageClient {
   private static final int LONGEST_PAUSE_IN_BASES = 10;
 
-  private final Host host;
+  private final EventLoop loop;
+  private final RequestLimiter limiter;
+  private final RandomSource random;
+  private final Monitor monitor;
   private final @Nullable ProfileId subject;
   private final Timings budget;
   private final @Nullable Consumer<StorageFailedException> overdue;
 
-  StorageClient(
-      Host host,
+  /** A server's client, which has that server's retry budget. */
+  public StorageClient(
+      Storage storage,
+      EventLoop loop,
+      RandomSource random,
+      Monitor monitor,
+      Timings budget,
+      int maxConcurrentRequests) {
+    this.loop = loop;
+    this.limiter = new RequestLimiter(storage, loop, monitor, maxConcurrentRequests);
+    this.random = random;
+    this.monitor = monitor;
+    this.subject = null;
+    this.budget = budget;
+    this.overdue = null;
+  }
+
+  private StorageClient(
+      StorageClient base,
       @Nullable ProfileId subject,
       Timings budget,
       @Nullable Consumer<StorageFailedException> overdue) {
-    this.host = host;
+    this.loop = base.loop;
+    this.limiter = base.limiter;
+    this.random = base.random;
+    this.monitor = base.monitor;
     this.subject = subject;
     this.budget = budget;
     this.overdue = overdue;
   }
 
-  /** A sender that tells {@code overdue}, once for each call, where this one would give up. */
+  /** A copy whose failures name this profile. */
+  public StorageClient about(ProfileId profile) {
+    return new StorageClient(this, profile, budget, overdue);
+  }
+
+  /** A copy with one call's retry budget. */
+  public StorageClient withBudget(Timings timings) {
+    return new StorageClient(this, subject, timings, overdue);
+  }
+
+  /**
+   * A copy that resends each call until it is answered or the server closes. Where this client
+   * would give up, the copy tells {@code overdue}, once for each call.
+   */
   public StorageClient retryingForever(Consumer<StorageFailedException> overdue) {
-    return new StorageClient(host, subject, budget, overdue);
+    return new StorageClient(this, subject, budget, overdue);
+  }
+
+  /** The size of the largest item that storage takes. */
+  public int itemLimit() {
+    return limiter.itemLimit();
+  }
+
+  /**
+   * From now on no copy resends a call that fails for good, so that closing does not wait for it.
+   */
+  public void beginClosing() {
+    limiter.beginClosing();
+  }
+
+  /** Fails every call of every copy, now and from now on. */
+  public void stop() {
+    limiter.stop();
+    loop.stop();
+  }
+
+  /** Sends a call once from this thread, past every queue. Any thread; answers on the loop. */
+  public <R> void sendNow(StorageCall<R> call, Consumer<R> onAnswer) {
+    limiter.sendNow(call, budget.requestTimeout(), onAnswer);
+  }
+
+  /** As {@link #send}, for a call that no caller waits for. Closing the server does. */
+  public <R> CompletableFuture<R> sendInBackground(StorageCall<R> call) {
+    return loop.track(send(call));
   }
 
   /** Sends a call. Fails only with a {@link StorageFailedException}, which proves nothing. */
@@ -85,7 +153,7 @@ public final class StorageClient {
 
     CompletableFuture<R> start() {
       attempts++;
-      host.gate()
+      limiter
           .send(call, budget.requestTimeout())
           .whenComplete(
               (value, failure) -> {
@@ -106,9 +174,8 @@ public final class StorageClient {
       }
       boolean fatal = failure.kind() != Kind.RETRY;
       boolean spent = fatal || attempts >= budget.retryAttempts();
-      boolean retriesForever =
-          overdue != null && host.phase() != (fatal ? Host.Phase.CLOSING : Host.Phase.CLOSED);
-      if (host.phase() == Host.Phase.CLOSED || (spent && !retriesForever)) {
+      boolean retriesForever = overdue != null && !(fatal && limiter.isClosing());
+      if (limiter.isStopped() || (spent && !retriesForever)) {
         answer.completeExceptionally(decisive ? unknown(failure) : described(failure));
         return;
       }
@@ -116,13 +183,13 @@ public final class StorageClient {
         reported = true;
         requireNonNull(overdue).accept(described(failure));
       }
-      host.monitor().report(metrics -> metrics.storageRetried(call.action()));
-      host.loop().sleep(pause(fatal)).thenRun(this::start);
+      monitor.report(metrics -> metrics.storageRetried(call.action()));
+      loop.sleep(pause(fatal)).thenRun(this::start);
     }
 
     private Duration pause(boolean fatal) {
       long bases = fatal || attempts > 4 ? LONGEST_PAUSE_IN_BASES : 1L << (attempts - 1);
-      return host.random().jitter(budget.retryBase().multipliedBy(bases), 0.5);
+      return random.jitter(budget.retryBase().multipliedBy(bases), 0.5);
     }
 
     private StorageFailedException described(StorageException failure) {

@@ -3,14 +3,17 @@ package dev.escrow.internal.lock;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.error.StorageFailedException;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Listing;
 import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.payload.Chunks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import java.time.Duration;
@@ -27,9 +30,11 @@ final class Acquisition {
   private static final Logger LOG = LoggerFactory.getLogger(Acquisition.class);
 
   private final LockManager locks;
-  private final Host host;
+  private final EventLoop loop;
+  private final RandomSource random;
+  private final Monitor monitor;
   private final LockRequest request;
-  private final LockHandle claim;
+  private final LockHandle handle;
   private final Address address;
   private final StorageClient client;
   private final StorageClient retrying;
@@ -38,16 +43,25 @@ final class Acquisition {
   private final CompletableFuture<HeldLock> result = new CompletableFuture<>();
   private List<Item> chunks = List.of();
 
-  Acquisition(LockManager locks, Host host, LockRequest request, LockHandle claim) {
+  Acquisition(
+      LockManager locks,
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      Monitor monitor,
+      LockRequest request,
+      LockHandle handle) {
     this.locks = locks;
-    this.host = host;
+    this.loop = loop;
+    this.random = random;
+    this.monitor = monitor;
     this.request = request;
-    this.claim = claim;
+    this.handle = handle;
     this.address = request.address();
-    this.client = host.client(address.id(), request.timings());
-    this.retrying = client.retryingForever(result::completeExceptionally);
-    this.contention = new Contention(locks, host, request, claim.lock());
-    this.startedAt = host.loop().now();
+    this.client = client.about(address.id()).withBudget(request.timings());
+    this.retrying = this.client.retryingForever(result::completeExceptionally);
+    this.contention = new Contention(locks, loop, this.client, random, request, handle.lock());
+    this.startedAt = loop.now();
   }
 
   CompletableFuture<HeldLock> start() {
@@ -79,13 +93,13 @@ final class Acquisition {
             ? new StorageFailedException(
                 address.id(), "no lock: " + cause.getMessage(), cause.getCause())
             : cause);
-    claim.ended().complete(null);
+    handle.ended().complete(null);
     return null;
   }
 
   /** The first look brings the chunks along, so that a free profile loads in two round trips. */
   private void look(boolean withChunks) {
-    long askedAt = host.loop().now();
+    long askedAt = loop.now();
     step(
         client.send(StorageCall.list(address.partition(), withChunks ? "" : Address.HEAD)),
         items -> consider(Listing.parse(address, items), withChunks, askedAt));
@@ -97,7 +111,7 @@ final class Acquisition {
     }
     Head head = listing.head();
     if (head == null) {
-      take(Head.created(address, host.random().epoch(), claim.lock()), Condition.ABSENT, false);
+      take(Head.created(address, random.epoch(), handle.lock()), Condition.ABSENT, false);
       return;
     }
     if (head.erasing()) {
@@ -113,7 +127,9 @@ final class Acquisition {
             look(true);
           } else {
             take(
-                head.takenBy(claim.lock()), Condition.exactly(head.version()), head.lock() != null);
+                head.takenBy(handle.lock()),
+                Condition.exactly(head.version()),
+                head.lock() != null);
           }
         });
   }
@@ -141,7 +157,7 @@ final class Acquisition {
 
   /** A write can be rejected by its own earlier try. If not, it can no longer land. */
   private void learnWhoWon(Head mine, boolean forced) {
-    long askedAt = host.loop().now();
+    long askedAt = loop.now();
     retrying
         .send(StorageCall.list(address.partition(), Address.HEAD))
         .thenAccept(
@@ -158,19 +174,20 @@ final class Acquisition {
   }
 
   private boolean isMine(Lock lock) {
-    return lock.id().equals(claim.lock().id());
+    return lock.id().equals(handle.lock().id());
   }
 
   private void hold(Head head, boolean forced) {
     locks.heads().forget(address);
     String store = address.id().store();
-    Duration waited = host.loop().since(startedAt);
-    host.monitor().report(metrics -> metrics.lockAcquired(store, waited));
+    Duration waited = loop.since(startedAt);
+    monitor.report(metrics -> metrics.lockAcquired(store, waited));
     if (forced) {
       LOG.info("{}: took the lock from a holder that had stopped", address);
-      host.monitor().report(metrics -> metrics.lockTakenOver(store));
+      monitor.report(metrics -> metrics.lockTakenOver(store));
     }
-    HeldLock held = new HeldLock(host, claim, head, chunks);
+    HeldLock held =
+        new HeldLock(loop, client, new Chunks(loop, client, random, head), handle, head, chunks);
     if (!result.complete(held)) {
       held.abandon(client.retryingForever(overdue -> {}));
     }

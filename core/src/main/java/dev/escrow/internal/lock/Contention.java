@@ -4,7 +4,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.error.ProfileLockedException;
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
@@ -14,7 +13,9 @@ import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.format.Waiter;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +39,8 @@ final class Contention {
   private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(5);
 
   private final LockManager locks;
-  private final Host host;
+  private final EventLoop loop;
+  private final RandomSource random;
   private final LockRequest request;
   private final Lock mine;
   private final Address address;
@@ -51,14 +53,21 @@ final class Contention {
   private CompletableFuture<Runnable> asking = completedFuture(() -> {});
   private CompletableFuture<?> queueing = Futures.done();
 
-  Contention(LockManager locks, Host host, LockRequest request, Lock mine) {
+  Contention(
+      LockManager locks,
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      LockRequest request,
+      Lock mine) {
     this.locks = locks;
-    this.host = host;
+    this.loop = loop;
+    this.random = random;
     this.request = request;
     this.mine = mine;
     this.address = request.address();
-    this.client = host.client(address.id(), request.timings());
-    this.startedAt = host.loop().now();
+    this.client = client;
+    this.startedAt = loop.now();
   }
 
   /** Whether to write over this head now. Fails if waiting would be pointless. */
@@ -95,7 +104,7 @@ final class Contention {
           new ProfileLockedException(
               address.id(), server, "it was still locked after " + request.deadline()));
     }
-    Duration waited = host.loop().since(startedAt);
+    Duration waited = loop.since(startedAt);
     Duration poll = LONGEST_POLL;
     if (holder != null && holder.isSession()) {
       if (request.askHolder()) {
@@ -110,15 +119,14 @@ final class Contention {
     if (asking.isCompletedExceptionally()) {
       return asking.thenRun(() -> {});
     }
-    return locks.pauseFor(
-        holder, min(host.random().jitter(poll, 0.3), request.deadline().remaining()));
+    return locks.pauseFor(holder, min(random.jitter(poll, 0.3), request.deadline().remaining()));
   }
 
   /** Leaves the line, and takes back a request that would now end a session for nothing. */
   void withdraw(boolean gaveUp) {
     Waiter queued = place;
     if (queued != null) {
-      host.inFlight().track(Futures.ended(queueing).thenCompose(written -> remove(queued)));
+      loop.track(Futures.ended(queueing).thenCompose(written -> remove(queued)));
     }
     if (gaveUp) {
       asking.thenAccept(Runnable::run);
@@ -159,12 +167,12 @@ final class Contention {
   private void ask(Lock holder) {
     boolean recently =
         holder.id().equals(askedLock)
-            && (!asking.isDone() || host.loop().since(askedAt).compareTo(ASK_AGAIN_AFTER) < 0);
+            && (!asking.isDone() || loop.since(askedAt).compareTo(ASK_AGAIN_AFTER) < 0);
     if (!recently) {
       // A repeat keeps the version, so that withdrawing it removes the first one too.
-      requestEpoch = askedLock == null ? host.random().epoch() : requestEpoch;
+      requestEpoch = askedLock == null ? random.epoch() : requestEpoch;
       askedLock = holder.id();
-      askedAt = host.loop().now();
+      askedAt = loop.now();
       HolderRequest release = new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id());
       asking = locks.requests().send(holder.server(), release, requestEpoch);
     }
@@ -181,7 +189,7 @@ final class Contention {
   }
 
   private CompletableFuture<Boolean> remove(Waiter waiter) {
-    return host.inFlight().track(client.send(StorageCall.delete(waiter.toItem())));
+    return client.sendInBackground(StorageCall.delete(waiter.toItem()));
   }
 
   private static Duration min(Duration one, Duration other) {

@@ -2,10 +2,13 @@ package dev.escrow.internal.lock;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.client.Host;
+import dev.escrow.Timings;
 import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Beat;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
@@ -22,7 +25,10 @@ public final class Heartbeat {
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
   private static final int BEATS_MISSED_WHEN_UNHEALTHY = 3;
 
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final RandomSource random;
+  private final Timings timings;
   private final String server;
   private final Runnable onStarted;
   private final Runnable onRevived;
@@ -42,32 +48,41 @@ public final class Heartbeat {
    *
    * @param onRevived runs after others took this server for dead, so its locks may be gone
    */
-  public Heartbeat(Host host, String server, Runnable onStarted, Runnable onRevived) {
-    this.host = host;
+  public Heartbeat(
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      Timings timings,
+      String server,
+      Runnable onStarted,
+      Runnable onRevived) {
+    this.loop = loop;
+    this.client = client;
+    this.random = random;
+    this.timings = timings;
     this.server = server;
     this.onStarted = onStarted;
     this.onRevived = onRevived;
-    this.sent = new AtomicReference<>(new Version(host.random().epoch(), 0));
+    this.sent = new AtomicReference<>(new Version(random.epoch(), 0));
   }
 
   /** Completes once the record is stored. Until then, others would take this server's locks. */
   public CompletableFuture<Void> ensureStarted() {
     if (started == null || started.isCompletedExceptionally()) {
       started =
-          host.inFlight()
-              .track(
-                  host.client(null)
-                      .send(StorageCall.verify())
-                      .thenCompose(verified -> create())
-                      .thenRun(this::begin));
+          loop.track(
+              client
+                  .send(StorageCall.verify())
+                  .thenCompose(verified -> create())
+                  .thenRun(this::begin));
     }
     return started;
   }
 
   /** Why other servers may soon take this one for dead, if they may. Any thread. */
   public Optional<String> problem() {
-    Duration silence = host.loop().since(lastAnswered);
-    Duration limit = host.timings().beat().multipliedBy(BEATS_MISSED_WHEN_UNHEALTHY);
+    Duration silence = loop.since(lastAnswered);
+    Duration limit = timings.beat().multipliedBy(BEATS_MISSED_WHEN_UNHEALTHY);
     return beating && silence.compareTo(limit) > 0
         ? Optional.of("no beat has been answered for " + silence.toMillis() + " ms")
         : Optional.empty();
@@ -94,7 +109,7 @@ public final class Heartbeat {
   private CompletableFuture<Boolean> delete(Item item) {
     return item.key().sort().equals(Beat.SORT)
         ? direct(StorageCall.delete(item))
-        : host.client(null).send(StorageCall.delete(item));
+        : client.send(StorageCall.delete(item));
   }
 
   /** A rejection means that an earlier try landed. */
@@ -103,12 +118,12 @@ public final class Heartbeat {
   }
 
   private Item item(Version version) {
-    return Beat.item(server, version, host.timings().deadAfter());
+    return Beat.item(server, version, timings.deadAfter());
   }
 
   private void begin() {
     if (!left) {
-      lastAnswered = host.loop().now();
+      lastAnswered = loop.now();
       beating = true;
       scheduleNext();
       onStarted.run();
@@ -116,7 +131,7 @@ public final class Heartbeat {
   }
 
   private void scheduleNext() {
-    cancelNext = host.loop().scheduler().schedule(host.timings().beat(), this::beat);
+    cancelNext = loop.scheduler().schedule(timings.beat(), this::beat);
   }
 
   /** Runs off the loop, and never waits for the beat before it. */
@@ -127,16 +142,12 @@ public final class Heartbeat {
     scheduleNext();
     Version next = sent.updateAndGet(last -> new Version(last.epoch(), last.sequence() + 1));
     Condition earlier = new Condition.Between(next.epoch(), 0, next.sequence());
-    host.gate()
-        .sendNow(
-            StorageCall.write(item(next), earlier),
-            host.timings().requestTimeout(),
-            this::answered);
+    client.sendNow(StorageCall.write(item(next), earlier), this::answered);
   }
 
   private void answered(boolean written) {
     if (written) {
-      lastAnswered = host.loop().now();
+      lastAnswered = loop.now();
     } else if (beating && revival.isDone()) {
       revival = direct(StorageCall.read(Beat.key(server))).thenCompose(this::reviveIfGone);
     }
@@ -154,11 +165,11 @@ public final class Heartbeat {
       onRevived.run();
       return Futures.done();
     }
-    sent.set(new Version(host.random().epoch(), 0));
+    sent.set(new Version(random.epoch(), 0));
     return create().handle((created, failure) -> null).thenRun(onRevived);
   }
 
   private <R> CompletableFuture<R> direct(StorageCall<R> call) {
-    return host.client(null).send(call.at(StorageCall.Priority.DIRECT));
+    return client.send(call.at(StorageCall.Priority.DIRECT));
   }
 }

@@ -7,13 +7,13 @@ import dev.escrow.ProfileId;
 import dev.escrow.error.LockLostException;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.StorageFailedException;
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.payload.Chunks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
@@ -30,8 +30,9 @@ import java.util.concurrent.CompletableFuture;
  * write one head at a time, except that {@link #abandon} may overtake an unanswered write.
  */
 public final class HeldLock {
-  private final Host host;
-  private final LockHandle claim;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final LockHandle handle;
   private final Head acquired;
   private final Chunks chunks;
   private final CompletableFuture<LockLostException> lost = new CompletableFuture<>();
@@ -39,20 +40,27 @@ public final class HeldLock {
   private Head lastSent;
   private long acknowledged;
 
-  HeldLock(Host host, LockHandle claim, Head acquired, List<Item> listed) {
-    this.host = host;
-    this.claim = claim;
+  HeldLock(
+      EventLoop loop,
+      StorageClient client,
+      Chunks chunks,
+      LockHandle handle,
+      Head acquired,
+      List<Item> listed) {
+    this.loop = loop;
+    this.client = client;
+    this.handle = handle;
     this.acquired = acquired;
     this.listed = listed;
     this.lastSent = acquired;
     this.acknowledged = acquired.version().sequence();
-    this.chunks = new Chunks(host, acquired);
+    this.chunks = chunks;
     chunks.inherit(listed);
     chunks.collect(acquired.content());
   }
 
-  public LockHandle claim() {
-    return claim;
+  public LockHandle handle() {
+    return handle;
   }
 
   /** The head as the acquisition wrote it. */
@@ -102,15 +110,15 @@ public final class HeldLock {
         .readHead(acquired.address())
         .thenAccept(
             head -> {
-              if (!head.map(Head::lock).map(Lock::id).equals(Optional.of(claim.lock().id()))) {
+              if (!head.map(Head::lock).map(Lock::id).equals(Optional.of(handle.lock().id()))) {
                 throw lose();
               }
             });
   }
 
   /**
-   * Writes a head that is itself a commit, with an insistent sender. It fails with an {@link
-   * OutcomeUnknownException} unless the failure proves that the write never applies.
+   * Writes a head that is itself a commit, with a client that retries forever. It fails with an
+   * {@link OutcomeUnknownException} unless the failure proves that the write never applies.
    */
   public CompletableFuture<Integer> commit(Content content, boolean unlock, StorageClient client) {
     if (isOver()) {
@@ -126,23 +134,23 @@ public final class HeldLock {
                 // Its caller is told that nothing changed, so no later unlock may resend it.
                 lastSent = before.next(before.content(), false);
               } else if (failure != null && unlock) {
-                claim.ended().complete(null);
+                handle.ended().complete(null);
               }
             })
         .thenCompose(written -> conclude(written, head.version(), content, unlock, client))
         .thenApply(landed -> head.size());
   }
 
-  /** Writes the last head and frees the lock, with an insistent sender. */
+  /** Writes the last head and frees the lock, with a client that retries forever. */
   public CompletableFuture<Void> unlock(Content content, StorageClient client) {
     if (isOver()) {
-      return lost.isDone() ? failedFuture(lockLost()) : claim.ended().copy();
+      return lost.isDone() ? failedFuture(lockLost()) : handle.ended().copy();
     }
     Item head = advance(content, true);
     return client
         .send(call(head))
         .thenCompose(written -> conclude(written, head.version(), content, true, client))
-        .whenComplete((landed, failure) -> claim.ended().complete(null));
+        .whenComplete((landed, failure) -> handle.ended().complete(null));
   }
 
   /**
@@ -153,11 +161,13 @@ public final class HeldLock {
     return unlock(lastSent.content(), client);
   }
 
-  private boolean isOver() {
+  /** Whether the lock is lost, or a write that frees it has been sent. */
+  public boolean isOver() {
     return lost.isDone() || lastSent.lock() == null;
   }
 
   private Item advance(Content content, boolean unlock) {
+    assert loop.isCurrent();
     lastSent = lastSent.next(content, unlock);
     return lastSent.toItem();
   }
@@ -193,7 +203,7 @@ public final class HeldLock {
               acknowledge(version, content);
               if (unlock) {
                 chunks.collectAll(content);
-                claim.ended().complete(null);
+                handle.ended().complete(null);
               }
             }
             case LANDED_THEN_FORCED -> lose();
@@ -208,12 +218,12 @@ public final class HeldLock {
         });
   }
 
-  /** Ends the claim after someone else is seen to have changed the head. */
+  /** Ends the handle after someone else is seen to have changed the head. */
   public LockLostException lose() {
     LockLostException loss = lockLost();
     if (lost.complete(loss)) {
-      host.inFlight().track(sweep());
-      claim.ended().complete(null);
+      loop.track(sweep());
+      handle.ended().complete(null);
     }
     return loss;
   }
@@ -223,7 +233,8 @@ public final class HeldLock {
     if (chunks.isEmpty()) {
       return Futures.done();
     }
-    return host.client(id())
+    return client
+        .about(id())
         .readHead(acquired.address())
         .thenAccept(
             head -> {

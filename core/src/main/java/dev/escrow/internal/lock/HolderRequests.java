@@ -2,12 +2,13 @@ package dev.escrow.internal.lock;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Beat;
 import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
@@ -23,7 +24,9 @@ import org.slf4j.LoggerFactory;
 public final class HolderRequests {
   private static final Logger LOG = LoggerFactory.getLogger(HolderRequests.class);
 
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final Timings timings;
   private final String server;
   private final Consumer<HolderRequest> handler;
   private final Set<Key> deleting = new HashSet<>();
@@ -31,8 +34,15 @@ public final class HolderRequests {
   private boolean stopped;
 
   /** The handler may see a request more than once. */
-  public HolderRequests(Host host, String server, Consumer<HolderRequest> handler) {
-    this.host = host;
+  public HolderRequests(
+      EventLoop loop,
+      StorageClient client,
+      Timings timings,
+      String server,
+      Consumer<HolderRequest> handler) {
+    this.loop = loop;
+    this.client = client;
+    this.timings = timings;
     this.server = server;
     this.handler = handler;
   }
@@ -45,17 +55,17 @@ public final class HolderRequests {
       return completedFuture(() -> {});
     }
     Item item = request.toItem(recipient, randomEpoch);
-    StorageClient client = host.client(request.address().id());
+    StorageClient about = client.about(request.address().id());
     // A rejection means that the same request is already waiting.
-    return host.inFlight()
-        .track(client.send(StorageCall.write(item, Condition.ABSENT)))
-        .thenApply(written -> () -> host.inFlight().track(client.send(StorageCall.delete(item))));
+    return about
+        .sendInBackground(StorageCall.write(item, Condition.ABSENT))
+        .thenApply(written -> () -> about.sendInBackground(StorageCall.delete(item)));
   }
 
   /** Starts looking for requests, twice a beat. */
   public void start() {
     if (!stopped) {
-      cancelPoll = host.loop().after(host.timings().beat().dividedBy(2), this::poll);
+      cancelPoll = loop.after(timings.beat().dividedBy(2), this::poll);
     }
   }
 
@@ -67,7 +77,7 @@ public final class HolderRequests {
 
   private void poll() {
     StorageCall<List<Item>> list = StorageCall.list(Beat.partition(server), HolderRequest.PREFIX);
-    host.client(null)
+    client
         .send(list.at(StorageCall.Priority.DIRECT))
         .thenAccept(items -> items.forEach(this::take))
         .whenComplete((taken, failure) -> start());
@@ -87,7 +97,8 @@ public final class HolderRequests {
     if (request.kind() == HolderRequest.Kind.RELEASE) {
       handler.accept(request);
     }
-    host.client(request.address().id())
+    client
+        .about(request.address().id())
         .send(StorageCall.delete(item))
         .whenComplete(
             (deleted, failure) -> {

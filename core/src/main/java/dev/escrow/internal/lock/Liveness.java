@@ -3,11 +3,13 @@ package dev.escrow.internal.lock;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.internal.client.Host;
+import dev.escrow.Timings;
+import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Beat;
 import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
@@ -37,20 +39,31 @@ public final class Liveness {
     DEAD
   }
 
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final Monitor monitor;
+  private final Timings timings;
   private final Consumer<String> onReaped;
   private final StallDetector<String> beats;
   private final Map<String, Watch> watches = new LinkedHashMap<>(4, 0.75f, true);
 
-  public Liveness(Host host) {
-    this(host, server -> {});
+  public Liveness(EventLoop loop, StorageClient client, Monitor monitor, Timings timings) {
+    this(loop, client, monitor, timings, server -> {});
   }
 
   /** Also tells of each server whose presence it deletes. */
-  public Liveness(Host host, Consumer<String> onReaped) {
-    this.host = host;
+  public Liveness(
+      EventLoop loop,
+      StorageClient client,
+      Monitor monitor,
+      Timings timings,
+      Consumer<String> onReaped) {
+    this.loop = loop;
+    this.client = client;
+    this.monitor = monitor;
+    this.timings = timings;
     this.onReaped = onReaped;
-    this.beats = new StallDetector<>(host.loop());
+    this.beats = new StallDetector<>(loop);
   }
 
   /** Judges a server, deleting its presence if its beat has stood still for too long. */
@@ -65,13 +78,13 @@ public final class Liveness {
   /** How long a server's beat may stand still: what its last beat said, or else our own setting. */
   public Duration deadAfterOf(String server) {
     Watch watch = watches.get(server);
-    return watch == null ? host.timings().deadAfter() : watch.deadAfter;
+    return watch == null ? timings.deadAfter() : watch.deadAfter;
   }
 
   private final class Watch {
     private final String server;
     private @Nullable CompletableFuture<Verdict> latest;
-    private Duration deadAfter = host.timings().deadAfter();
+    private Duration deadAfter = timings.deadAfter();
     private long askedAt;
     private long outagesSeen;
     private @Nullable Version version;
@@ -92,22 +105,21 @@ public final class Liveness {
     }
 
     private boolean isFresh(CompletableFuture<Verdict> known) {
-      Duration interval = host.timings().beat().dividedBy(READS_PER_BEAT);
-      return !known.isCompletedExceptionally()
-          && host.loop().since(askedAt).compareTo(interval) < 0;
+      Duration interval = timings.beat().dividedBy(READS_PER_BEAT);
+      return !known.isCompletedExceptionally() && loop.since(askedAt).compareTo(interval) < 0;
     }
 
     private CompletableFuture<Verdict> readAfter(CompletableFuture<Verdict> stale) {
       // On a later turn of the loop, so that everyone who shared the stale read shares this one.
-      return host.loop().submit(() -> stale == latest ? read() : requireNonNull(latest));
+      return loop.submit(() -> stale == latest ? read() : requireNonNull(latest));
     }
 
     private CompletableFuture<Verdict> read() {
       long previouslyAsked = askedAt;
-      long asked = host.loop().now();
+      long asked = loop.now();
       askedAt = asked;
       CompletableFuture<Verdict> verdict =
-          host.client(null)
+          client
               .send(StorageCall.read(Beat.key(server)).at(StorageCall.Priority.FIRST))
               .thenCompose(
                   beat ->
@@ -120,32 +132,31 @@ public final class Liveness {
 
     private CompletableFuture<Verdict> judge(Item beat, long previouslyAsked, long asked) {
       Version seen = Beat.versionOf(beat);
-      deadAfter = Beat.deadAfterOf(beat).orElse(host.timings().deadAfter());
+      deadAfter = Beat.deadAfterOf(beat).orElse(timings.deadAfter());
       if (version != null && !version.equals(seen)) {
         stillAtOldVersion = previouslyAsked;
       }
       version = seen;
-      if (outagesSeen != host.monitor().outages()) {
+      if (outagesSeen != monitor.outages()) {
         // While storage failed for this server, it may have failed that one's beats too.
-        outagesSeen = host.monitor().outages();
+        outagesSeen = monitor.outages();
         beats.forget(server);
       }
       if (beats.observe(server, seen, asked).compareTo(deadAfter) >= 0) {
         return reap(beat);
       }
-      Duration lately = host.timings().beat().multipliedBy(2);
+      Duration lately = timings.beat().multipliedBy(2);
       boolean moved =
-          stillAtOldVersion != null && host.loop().since(stillAtOldVersion).compareTo(lately) < 0;
+          stillAtOldVersion != null && loop.since(stillAtOldVersion).compareTo(lately) < 0;
       return completedFuture(moved ? Verdict.ALIVE : Verdict.UNSURE);
     }
 
     private CompletableFuture<Verdict> reap(Item beat) {
-      StorageClient client = host.client(null);
       return client
           .send(StorageCall.delete(beat).at(StorageCall.Priority.FIRST))
           .thenApply(
               deleted -> {
-                host.inFlight().track(sweepRequests(client));
+                loop.track(sweepRequests());
                 if (deleted) {
                   onReaped.accept(server);
                   LOG.warn(
@@ -156,7 +167,7 @@ public final class Liveness {
               });
     }
 
-    private CompletableFuture<Void> sweepRequests(StorageClient client) {
+    private CompletableFuture<Void> sweepRequests() {
       return client
           .send(StorageCall.list(Beat.partition(server), HolderRequest.PREFIX))
           .thenCompose(

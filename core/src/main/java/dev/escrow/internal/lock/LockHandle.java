@@ -6,15 +6,15 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * One acquisition's id and signals, from before its first write until no head can name it. A lock
- * of this server's with no claim behind it is an orphan.
+ * of this server's with no handle behind it is an orphan.
  */
 public final class LockHandle {
   private final Lock lock;
   private final CompletableFuture<Void> asked = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private Runnable onMail = () -> {};
-  private Runnable onDoubt = () -> {};
-  private boolean doubted;
+  private Runnable onMaybeLost = () -> {};
+  private boolean maybeLost;
 
   LockHandle(Lock lock) {
     this.lock = lock;
@@ -29,17 +29,17 @@ public final class LockHandle {
     return asked;
   }
 
-  /** Completes when no head names this claim, or the server has given up on that. */
+  /** Completes when no head names this handle, or the server has given up on that. */
   public CompletableFuture<Void> ended() {
     return ended;
   }
 
   /** Sets what happens when mail arrives, and when the lock may be lost, even before this call. */
-  public void listen(Runnable onMail, Runnable onDoubt) {
+  public void listen(Runnable onMail, Runnable onMaybeLost) {
     this.onMail = onMail;
-    this.onDoubt = onDoubt;
-    if (doubted) {
-      onDoubt.run();
+    this.onMaybeLost = onMaybeLost;
+    if (maybeLost) {
+      onMaybeLost.run();
     }
   }
 
@@ -50,8 +50,8 @@ public final class LockHandle {
     }
   }
 
-  void doubt() {
-    doubted = true;
-    onDoubt.run();
+  void mayBeLost() {
+    maybeLost = true;
+    onMaybeLost.run();
   }
 }

@@ -3,13 +3,16 @@ package dev.escrow.internal.lock;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
-import dev.escrow.internal.client.Host;
+import dev.escrow.Timings;
+import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -21,22 +24,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's locks: what all its acquisitions share. */
 public final class LockManager {
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final RandomSource random;
+  private final Monitor monitor;
+
   private final String server;
   private final Heartbeat heartbeat;
   private final Liveness liveness;
   private final HolderRequests requests;
   private final StallDetector<Address> heads;
-  private final Map<String, LockHandle> claims = new LinkedHashMap<>();
+  private final Map<String, LockHandle> handles = new LinkedHashMap<>();
 
   /** Any thread. */
-  public LockManager(Host host, String server) {
-    this.host = host;
+  public LockManager(
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      Monitor monitor,
+      Timings timings,
+      String server) {
+    this.loop = loop;
+    this.client = client;
+    this.random = random;
+    this.monitor = monitor;
+
     this.server = server;
-    this.requests = new HolderRequests(host, server, this::receive);
-    this.heartbeat = new Heartbeat(host, server, requests::start, this::doubtAll);
-    this.liveness = new Liveness(host);
-    this.heads = new StallDetector<>(host.loop());
+    this.requests = new HolderRequests(loop, client, timings, server, this::receive);
+    this.heartbeat =
+        new Heartbeat(loop, client, random, timings, server, requests::start, this::suspectAll);
+    this.liveness = new Liveness(loop, client, monitor, timings);
+    this.heads = new StallDetector<>(loop);
   }
 
   /**
@@ -44,17 +62,16 @@ public final class LockManager {
    * already sent is then followed up until no head names it.
    */
   public CompletableFuture<HeldLock> acquire(LockRequest request) {
-    LockHandle claim = new LockHandle(new Lock(server, host.random().token(), request.lease()));
-    claims.put(claim.lock().id(), claim);
-    host.inFlight().track(claim.ended()).thenRun(() -> claims.remove(claim.lock().id()));
-    return new Acquisition(this, host, request, claim).start();
+    LockHandle handle = new LockHandle(new Lock(server, random.token(), request.lease()));
+    handles.put(handle.lock().id(), handle);
+    loop.track(handle.ended()).thenRun(() -> handles.remove(handle.lock().id()));
+    return new Acquisition(this, loop, client, random, monitor, request, handle).start();
   }
 
   /** Tells the profile's session, if it has one, that mail has arrived. */
-  public CompletableFuture<Void> nudge(ProfileId id) {
+  public CompletableFuture<Void> notifyOfMail(ProfileId id) {
     Address address = Address.profile(id);
-    return host.inFlight()
-        .track(lockOn(address))
+    return loop.track(lockOn(address))
         .thenAccept(
             held ->
                 held.filter(Lock::isSession)
@@ -63,7 +80,7 @@ public final class LockManager {
                             requests.send(
                                 lock.server(),
                                 new HolderRequest(HolderRequest.Kind.MAIL, address, lock.id()),
-                                host.random().epoch())));
+                                random.epoch())));
   }
 
   /** As {@link Heartbeat#problem}. Any thread. */
@@ -95,29 +112,29 @@ public final class LockManager {
       return liveness.of(holder);
     }
     return completedFuture(
-        claims.containsKey(acquisition) ? Liveness.Verdict.ALIVE : Liveness.Verdict.DEAD);
+        handles.containsKey(acquisition) ? Liveness.Verdict.ALIVE : Liveness.Verdict.DEAD);
   }
 
   /** Completes after the pause, or sooner if the lock is this server's and is let go. */
   CompletableFuture<Void> pauseFor(@Nullable Lock lock, Duration pause) {
-    LockHandle local = lock == null ? null : claims.get(lock.id());
-    CompletableFuture<Void> slept = host.loop().sleep(pause);
+    LockHandle local = lock == null ? null : handles.get(lock.id());
+    CompletableFuture<Void> slept = loop.sleep(pause);
     return local == null ? slept : slept.acceptEither(local.ended(), woken -> {});
   }
 
   private void receive(HolderRequest request) {
-    LockHandle claim = claims.get(request.lockId());
-    if (claim != null) {
-      claim.receive(request.kind());
+    LockHandle handle = handles.get(request.lockId());
+    if (handle != null) {
+      handle.receive(request.kind());
     } else if (request.kind() == HolderRequest.Kind.RELEASE) {
-      host.inFlight().track(freeIfOrphan(request));
+      loop.track(freeIfOrphan(request));
     }
   }
 
   /** A very late copy of a profile's first lock can recreate it after an erasure. */
   private CompletableFuture<Void> freeIfOrphan(HolderRequest request) {
     Address address = request.address();
-    StorageClient client = host.client(address.id());
+
     return client
         .readHead(address)
         .thenAccept(
@@ -134,10 +151,10 @@ public final class LockManager {
   }
 
   private CompletableFuture<Optional<Lock>> lockOn(Address address) {
-    return host.client(address.id()).readHead(address).thenApply(head -> head.map(Head::lock));
+    return client.about(address.id()).readHead(address).thenApply(head -> head.map(Head::lock));
   }
 
-  private void doubtAll() {
-    List.copyOf(claims.values()).forEach(LockHandle::doubt);
+  private void suspectAll() {
+    List.copyOf(handles.values()).forEach(LockHandle::mayBeLost);
   }
 }

@@ -2,14 +2,15 @@ package dev.escrow.internal.payload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
@@ -29,7 +30,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The chunks that one lock's holder answers for: those listed before it took the lock, and those
- * that it wrote. Loop only.
+ * that it wrote.
  */
 public final class Chunks {
   private static final Logger LOG = LoggerFactory.getLogger(Chunks.class);
@@ -37,7 +38,9 @@ public final class Chunks {
   /** Room for a chunk's key and field names. */
   private static final int KEY_ALLOWANCE = 4096;
 
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final RandomSource random;
   private final Address address;
   private final long epoch;
   private final NavigableMap<Key, Version> known = new TreeMap<>();
@@ -46,8 +49,10 @@ public final class Chunks {
   private final Set<String> reserved = new HashSet<>();
 
   /** For the holder of this head. */
-  public Chunks(Host host, Head acquired) {
-    this.host = host;
+  public Chunks(EventLoop loop, StorageClient client, RandomSource random, Head acquired) {
+    this.loop = loop;
+    this.client = client;
+    this.random = random;
     this.address = acquired.address();
     this.epoch = acquired.version().epoch();
   }
@@ -59,8 +64,7 @@ public final class Chunks {
 
   /** Stores a snapshot. It is safe from {@link #collect} until {@link #unreserve}. */
   public CompletableFuture<Packed> store(Supplier<byte[]> value, StorageClient client) {
-    return host.loop()
-        .work(
+    return loop.work(
             () -> {
               byte[] bytes = value.get();
               return List.of(bytes, Compression.compress(bytes, null));
@@ -70,8 +74,8 @@ public final class Chunks {
   }
 
   private CompletableFuture<Snapshot> upload(byte[] bytes, byte[] frame, StorageClient client) {
-    String id = host.random().token();
-    int room = host.itemLimit() - KEY_ALLOWANCE;
+    String id = random.token();
+    int room = client.itemLimit() - KEY_ALLOWANCE;
     List<Item> items = new ArrayList<>();
     for (int start = 0; start < frame.length; start += room) {
       byte[] part = Arrays.copyOfRange(frame, start, Math.min(frame.length, start + room));
@@ -119,8 +123,9 @@ public final class Chunks {
   }
 
   private void delete(Key key, Version version) {
-    host.inFlight()
-        .track(host.client(address.id()).send(StorageCall.delete(key, version)))
+    client
+        .about(address.id())
+        .sendInBackground(StorageCall.delete(key, version))
         .exceptionally(
             failure -> {
               LOG.debug(

@@ -3,13 +3,13 @@ package dev.escrow.internal.payload;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.DeltaCost;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Redaction;
 import java.util.Optional;
@@ -32,7 +32,8 @@ public final class Packer {
   /** A value with its payload. */
   private record Entry(Checked<?> value, Packed packed) {}
 
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
   private final Address address;
   private final Chunks chunks;
 
@@ -48,8 +49,9 @@ public final class Packer {
   private int deltaSize;
 
   /** For the holder of this head. */
-  public Packer(Host host, Head acquired, Chunks chunks) {
-    this.host = host;
+  public Packer(EventLoop loop, StorageClient client, Head acquired, Chunks chunks) {
+    this.loop = loop;
+    this.client = client;
     this.address = acquired.address();
     this.chunks = chunks;
     this.deltaCost = acquired.content().deltaCost();
@@ -86,8 +88,7 @@ public final class Packer {
 
   private CompletableFuture<Packed> packOrSnapshot(
       Checked<?> value, Supplier<Optional<Packed>> inHead, StorageClient client) {
-    return host.loop()
-        .work(inHead)
+    return loop.work(inHead)
         .thenCompose(
             packed ->
                 packed.isPresent() ? completedFuture(packed.get()) : snapshotNow(value, client));
@@ -133,7 +134,7 @@ public final class Packer {
   public void snapshotIfDue() {
     Entry data = current;
     if (upcoming == null && data != null && isDue(data.packed)) {
-      upcoming = host.inFlight().track(snapshot(data.value, host.client(address.id())));
+      upcoming = loop.track(snapshot(data.value, client.about(address.id())));
     }
   }
 

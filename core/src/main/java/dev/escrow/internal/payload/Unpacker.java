@@ -3,12 +3,12 @@ package dev.escrow.internal.payload;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Payload;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
-/** Turns a head's payload back into bytes, fetching the chunks that a listing missed. Loop only. */
+/** Turns a head's payload back into bytes, fetching the chunks that a listing missed. */
 public final class Unpacker {
   /** A payload's bytes, with what later deltas need, and the chunks that they came from. */
   public static final class Unpacked {
@@ -48,12 +48,12 @@ public final class Unpacker {
     }
   }
 
-  private final Host host;
+  private final EventLoop loop;
   private final Address address;
   private final StorageClient client;
 
-  public Unpacker(Host host, Address address, StorageClient client) {
-    this.host = host;
+  public Unpacker(EventLoop loop, Address address, StorageClient client) {
+    this.loop = loop;
     this.address = address;
     this.client = client;
   }
@@ -83,7 +83,7 @@ public final class Unpacker {
                 return explainMissing(requireNonNull(snapshot));
               }
               List<Item> chunks = keys.stream().map(found::get).toList();
-              return host.loop().work(() -> Optional.of(decompress(payload, chunks)));
+              return loop.work(() -> Optional.of(decompress(payload, chunks)));
             });
   }
 

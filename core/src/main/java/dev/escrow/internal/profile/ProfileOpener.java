@@ -2,134 +2,176 @@ package dev.escrow.internal.profile;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.StorageFailedException;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageClient;
-import dev.escrow.internal.codec.Checked;
-import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.lock.LockRequest;
+import dev.escrow.internal.payload.Packer;
 import dev.escrow.internal.payload.Unpacker;
+import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.StorageException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a fresh lock into a {@link StoredProfile}: recovers, unpacks, migrates or imports. */
-public final class ProfileOpener<T> {
-  private final Host host;
-  private final LockManager locks;
-  private final HeldLock lock;
-  private final ProfileType<T> source;
-  private final Timings timings;
-  private final Address address;
+/** Locks a profile and opens its data: recovers it, unpacks it, and migrates or imports it. */
+public final class ProfileOpener {
+  private final EventLoop loop;
   private final StorageClient client;
+  private final Monitor monitor;
+  private final Callbacks callbacks;
+  private final LockManager locks;
+  private final Recovery recovery;
 
   public ProfileOpener(
-      Host host, LockManager locks, HeldLock lock, ProfileType<T> source, Timings timings) {
+      EventLoop loop,
+      StorageClient client,
+      Monitor monitor,
+      Callbacks callbacks,
+      LockManager locks,
+      Recovery recovery) {
+    this.loop = loop;
+    this.client = client;
+    this.monitor = monitor;
+    this.callbacks = callbacks;
     this.locks = locks;
-    this.host = host;
-    this.lock = lock;
-    this.source = source;
-    this.timings = timings;
-    this.address = lock.acquired().address();
-    this.client = host.client(address.id(), timings);
+    this.recovery = recovery;
   }
 
   /**
-   * Opens the profile. On failure the lock is given back, with the stored data as it was.
+   * Opens a profile. If that fails, or the caller ends the future first, the lock is given back
+   * with the stored data as it was.
    *
    * @param owners replaces the stored owners, if not null
    */
-  public CompletableFuture<StoredProfile<T>> open(@Nullable List<String> owners) {
-    return Recovery.recover(host, client, lock.acquired(), locks::nudge)
-        .thenCompose(
-            content -> {
-              StoredProfile<T> holding =
-                  new StoredProfile<>(host, lock, content, source.schema(), owners);
-              CompletableFuture<Void> filled =
-                  content.data() == null
-                      ? importFirst(holding, content)
-                      : read(holding, content.data(), content.migrations());
-              return filled.thenApply(ready -> holding);
-            })
-        .exceptionallyCompose(this::giveBack);
+  public <T> CompletableFuture<StoredProfile<T>> open(
+      LockRequest request, ProfileType<T> type, @Nullable List<String> owners) {
+    StorageClient about = client.about(request.address().id()).withBudget(request.timings());
+    CompletableFuture<StoredProfile<T>> result = new CompletableFuture<>();
+    CompletableFuture<HeldLock> acquired = locks.acquire(request);
+    result.whenComplete((opened, failure) -> acquired.cancel(false));
+    acquired.whenComplete(
+        (lock, notLocked) -> {
+          if (notLocked != null) {
+            result.completeExceptionally(Futures.cause(notLocked));
+            return;
+          }
+          open(lock, type, owners, request.timings(), about)
+              .whenComplete(
+                  (opened, failure) -> {
+                    if (failure != null || !result.complete(opened)) {
+                      giveBack(
+                          lock,
+                          about,
+                          failure == null ? new CancellationException() : Futures.cause(failure),
+                          result);
+                    }
+                  });
+        });
+    return result;
   }
 
-  private CompletableFuture<Void> read(
-      StoredProfile<T> holding, Payload data, List<String> migrations) {
-    return new Unpacker(host, address, client)
+  private <T> CompletableFuture<StoredProfile<T>> open(
+      HeldLock lock,
+      ProfileType<T> type,
+      @Nullable List<String> owners,
+      Timings timings,
+      StorageClient about) {
+    Head head = lock.acquired();
+    return recovery
+        .recover(head, about)
+        .thenCompose(
+            content -> {
+              Packer packer = new Packer(loop, client, head, lock.chunks());
+              StoredProfile<T> stored =
+                  new StoredProfile<>(loop, monitor, lock, packer, content, type.schema(), owners);
+              CompletableFuture<Void> filled =
+                  content.data() != null
+                      ? read(stored, type, content.data(), content.migrations(), about)
+                      // The game's old copy must not bring an erased profile back.
+                      : content.tombstone() == null
+                          ? importFirst(stored, type, timings, about)
+                          : Futures.done();
+              return filled.thenApply(ready -> stored);
+            });
+  }
+
+  private <T> CompletableFuture<Void> read(
+      StoredProfile<T> stored,
+      ProfileType<T> type,
+      Payload data,
+      List<String> migrations,
+      StorageClient about) {
+    HeldLock lock = stored.lock();
+    return new Unpacker(loop, stored.address(), about)
         .unpack(data, lock.takeListedChunks())
         .thenCompose(
             found -> {
-              Unpacker.Unpacked stored = found.orElseThrow(lock::lose);
-              lock.chunks().inherit(stored.chunks());
-              return game(() -> source.schema().open(address.id(), stored.bytes(), migrations))
-                  .thenAccept(value -> holding.startFrom(value, stored.packed(), migrations));
+              Unpacker.Unpacked unpacked = found.orElseThrow(lock::lose);
+              lock.chunks().inherit(unpacked.chunks());
+              return callbacks
+                  .runOnWorker(
+                      () -> type.schema().open(stored.address().id(), unpacked.bytes(), migrations))
+                  .thenAccept(value -> stored.startFrom(value, unpacked.packed(), migrations));
             })
         .exceptionallyCompose(
             failure ->
-                source.replacesDamage() && Futures.cause(failure) instanceof CorruptDataException
+                type.replacesDamage() && Futures.cause(failure) instanceof CorruptDataException
                     ? Futures.done()
                     : failedFuture(failure));
   }
 
-  /**
-   * An import is saved before anyone sees it, so the game may then drop its old copy. That copy
-   * must not bring an erased profile back.
-   */
-  private CompletableFuture<Void> importFirst(StoredProfile<T> holding, Content found) {
-    if (source.firstLoad() == null || found.tombstone() != null) {
+  /** An import is saved before anyone sees it, so the game may then drop its old copy. */
+  private <T> CompletableFuture<Void> importFirst(
+      StoredProfile<T> stored, ProfileType<T> type, Timings timings, StorageClient about) {
+    if (type.firstLoad() == null) {
       return Futures.done();
     }
+    ProfileId id = stored.address().id();
     Duration limit = Collections.max(List.of(timings.waitLimit(), timings.requestTimeout()));
-    CompletableFuture<Optional<T>> started =
-        host.loop().adopt(source.firstLoad().apply(address.id().key()));
-    return host.loop()
-        .within(
-            limit, started, () -> new TimeoutException("no answer in " + limit.toMillis() + " ms"))
+    return loop.within(
+            limit,
+            loop.adopt(type.firstLoad().apply(id.key())),
+            () -> new TimeoutException("no answer in " + limit.toMillis() + " ms"))
         .exceptionally(
             failure -> {
               Throwable cause = Futures.cause(failure);
               String problem = "the first-load hook failed: " + cause.getClass().getName();
               throw cause instanceof InvalidDataException
-                  ? new InvalidDataException(address.id(), problem, cause)
-                  : new StorageFailedException(address.id(), problem, cause);
+                  ? new InvalidDataException(id, problem, cause)
+                  : new StorageFailedException(id, problem, cause);
             })
         .thenCompose(
             imported ->
                 imported.isEmpty()
                     ? Futures.done()
-                    : game(() ->
-                            source.schema().accept(address.id(), holding.value(), imported.get()))
-                        .thenCompose(value -> holding.save(value, client)));
-  }
-
-  /** Migrations and validators are the game's code. */
-  private CompletableFuture<Checked<T>> game(Supplier<Checked<T>> task) {
-    return host.loop().work(() -> host.callbacks().runFunction(task));
+                    : callbacks
+                        .runOnWorker(() -> type.schema().accept(id, stored.value(), imported.get()))
+                        .thenCompose(value -> stored.save(value, about)));
   }
 
   /** Waits for the unlock while storage answers, so that a mended server can load at once. */
-  private CompletableFuture<StoredProfile<T>> giveBack(Throwable failure) {
-    CompletableFuture<StoredProfile<T>> failed = new CompletableFuture<>();
-    Runnable report = () -> failed.completeExceptionally(Futures.cause(failure));
-    lock.abandon(client.retryingForever(overdue -> report.run()))
+  private static void giveBack(
+      HeldLock lock, StorageClient about, Throwable cause, CompletableFuture<?> result) {
+    Runnable report = () -> result.completeExceptionally(cause);
+    lock.abandon(about.retryingForever(overdue -> report.run()))
         .whenComplete((unlocked, ignored) -> report.run());
-    if (Futures.cause(failure).getCause() instanceof StorageException) {
+    if (cause.getCause() instanceof StorageException) {
       report.run();
     }
-    return failed;
   }
 }

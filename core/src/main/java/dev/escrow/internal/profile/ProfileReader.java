@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.ProfileView;
 import dev.escrow.error.BusyException;
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Schema;
@@ -16,6 +15,8 @@ import dev.escrow.internal.format.Listing;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.internal.payload.Unpacker;
+import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.storage.Item;
 import java.util.List;
 import java.util.Optional;
@@ -35,14 +36,14 @@ public final class ProfileReader {
    */
   public record Durable(Head head, Unpacker.@Nullable Unpacked data) {}
 
-  private final Host host;
+  private final EventLoop loop;
   private final Address address;
   private final StorageClient client;
 
-  public ProfileReader(Host host, Address address) {
-    this.host = host;
+  public ProfileReader(EventLoop loop, StorageClient client, Address address) {
+    this.loop = loop;
     this.address = address;
-    this.client = host.client(address.id());
+    this.client = client.about(address.id());
   }
 
   /** Reads the head and the data's bytes; empty if there is no head. */
@@ -51,7 +52,8 @@ public final class ProfileReader {
   }
 
   /** Reads and decodes; empty if nothing is saved. */
-  public <T> CompletableFuture<Optional<ProfileView<T>>> view(Schema<T> schema) {
+  public <T> CompletableFuture<Optional<ProfileView<T>>> view(
+      Schema<T> schema, Callbacks callbacks) {
     return read()
         .thenCompose(
             found -> {
@@ -61,7 +63,7 @@ public final class ProfileReader {
               }
               Supplier<Optional<ProfileView<T>>> decode =
                   () -> Optional.of(decode(schema, found.get().head(), data.bytes()));
-              return host.loop().work(() -> host.callbacks().runFunction(decode));
+              return callbacks.runOnWorker(decode);
             });
   }
 
@@ -122,7 +124,7 @@ public final class ProfileReader {
     if (data == null) {
       return completedFuture(Optional.of(new Durable(head, null)));
     }
-    return new Unpacker(host, address, client)
+    return new Unpacker(loop, address, client)
         .unpack(data, chunks)
         .thenCompose(
             bytes ->

@@ -3,7 +3,7 @@ package dev.escrow.internal.profile;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
@@ -13,6 +13,7 @@ import dev.escrow.internal.format.Link;
 import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.payload.Packed;
 import dev.escrow.internal.payload.Packer;
+import dev.escrow.internal.runtime.EventLoop;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * #abandon} may overtake an unanswered commit.
  */
 public final class StoredProfile<T> {
-  private final Host host;
+  private final EventLoop loop;
+  private final Monitor monitor;
   private final HeldLock lock;
   private final Packer packer;
 
@@ -41,10 +43,17 @@ public final class StoredProfile<T> {
   private @Nullable Content withoutData;
 
   StoredProfile(
-      Host host, HeldLock lock, Content settled, Schema<T> schema, @Nullable List<String> owners) {
-    this.host = host;
+      EventLoop loop,
+      Monitor monitor,
+      HeldLock lock,
+      Packer packer,
+      Content settled,
+      Schema<T> schema,
+      @Nullable List<String> owners) {
+    this.loop = loop;
+    this.monitor = monitor;
     this.lock = lock;
-    this.packer = new Packer(host, lock.acquired(), lock.chunks());
+    this.packer = packer;
     List<String> ownersFound = settled.ownersOrDefault(address());
     this.withoutData = settled;
     this.owners = owners != null ? owners : ownersFound;
@@ -143,7 +152,7 @@ public final class StoredProfile<T> {
 
   /** Starts a snapshot in the background, if one is due and more writes will follow. */
   public void snapshotIfDue() {
-    if (!lock.claim().ended().isDone()) {
+    if (!lock.handle().ended().isDone()) {
       packer.snapshotIfDue();
     }
   }
@@ -174,7 +183,7 @@ public final class StoredProfile<T> {
             });
   }
 
-  /** Writes the value and frees the lock, with an insistent sender. */
+  /** Writes the value and frees the lock, with a client that retries forever. */
   public CompletableFuture<Void> release(Checked<T> live, StorageClient client) {
     return packer
         .packLast(live, client)
@@ -200,7 +209,7 @@ public final class StoredProfile<T> {
   /** Deletes any snapshot that was still on its way when the lock ended. */
   public void sweepWhenIdle() {
     if (!packer.idle().isDone()) {
-      host.inFlight().track(packer.idle().thenCompose(idle -> lock.sweep()));
+      loop.track(packer.idle().thenCompose(idle -> lock.sweep()));
     }
   }
 
@@ -240,7 +249,7 @@ public final class StoredProfile<T> {
 
   private void reportWritten(int size) {
     if (!address().inbox()) {
-      host.monitor().report(metrics -> metrics.profileWritten(address().id().store(), size));
+      monitor.report(metrics -> metrics.profileWritten(address().id().store(), size));
     }
   }
 }

@@ -1,7 +1,9 @@
 /**
- * A locked profile's typed data: opening it, with recovery, and every kind of write. Sessions and
- * shared profiles differ only in how long they keep a {@link
- * dev.escrow.internal.profile.StoredProfile}. Loop only. Not API.
+ * A profile whose lock this server has or wants. Not API.
+ *
+ * <p>{@link dev.escrow.internal.profile.LockedProfile} is the state machine, and the place to
+ * start. Beneath it are the value in memory and the value in storage. Nothing here knows of
+ * coordinators.
  */
 @NullMarked
 package dev.escrow.internal.profile;

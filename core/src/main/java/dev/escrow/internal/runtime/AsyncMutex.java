@@ -6,10 +6,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A serial queue: one turn at a time, in the order of joining. */
+/** A mutex whose callers wait without blocking, and get it in the order in which they joined. */
 public final class AsyncMutex {
   /** The most turns that may wait. */
   public static final int CAPACITY = 10_000;
@@ -18,11 +17,8 @@ public final class AsyncMutex {
   private final Runnable onEmpty;
   private final Set<Ticket> line = new LinkedHashSet<>(2);
 
-  public AsyncMutex(EventLoop loop) {
-    this(loop, () -> {});
-  }
-
-  AsyncMutex(EventLoop loop, Runnable onEmpty) {
+  /** Runs {@code onEmpty} whenever the last ticket leaves. */
+  public AsyncMutex(EventLoop loop, Runnable onEmpty) {
     this.loop = loop;
     this.onEmpty = onEmpty;
   }
@@ -40,6 +36,7 @@ public final class AsyncMutex {
 
   /** Joins the queue, for something that happens once and must not be refused. */
   public Ticket joinEvenIfFull() {
+    assert loop.isCurrent();
     Ticket turn = new Ticket();
     line.add(turn);
     if (line.size() == 1) {
@@ -48,10 +45,14 @@ public final class AsyncMutex {
     return turn;
   }
 
+  public boolean isEmpty() {
+    return line.isEmpty();
+  }
+
   /** Fails every turn that is still waiting, unless it has asked to stay. */
   public void evictWaiters(RuntimeException reason) {
     for (Ticket turn : List.copyOf(line)) {
-      if (!turn.granted.isDone() && !turn.stays.getAsBoolean()) {
+      if (!turn.granted.isDone() && !turn.stays) {
         turn.leave();
         turn.granted.completeExceptionally(reason);
       }
@@ -62,11 +63,11 @@ public final class AsyncMutex {
   public final class Ticket {
     private final CompletableFuture<Void> granted = new CompletableFuture<>();
 
-    private BooleanSupplier stays = () -> false;
+    private boolean stays;
 
-    /** Keeps this place through any eviction that comes while the condition holds. */
-    public Ticket stayingWhile(BooleanSupplier condition) {
-      stays = condition;
+    /** Keeps this place through any eviction. */
+    public Ticket outwaitingEviction() {
+      stays = true;
       return this;
     }
 
@@ -77,6 +78,7 @@ public final class AsyncMutex {
 
     /** Gives up the place. Harmless when repeated. */
     public void leave() {
+      assert loop.isCurrent();
       if (!line.remove(this)) {
         return;
       }

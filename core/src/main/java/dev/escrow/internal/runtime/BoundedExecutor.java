@@ -11,6 +11,7 @@ public final class BoundedExecutor implements Executor {
   private final int width;
   private final Queue<Runnable> tasks = new ArrayDeque<>(2);
   private int runners;
+  private @Nullable Thread latestRunner;
 
   public BoundedExecutor(Executor threads, int width) {
     this.threads = threads;
@@ -34,6 +35,11 @@ public final class BoundedExecutor implements Executor {
     return tasks.size();
   }
 
+  /** Whether this thread is running one of the tasks. Meaningful only for a width of one. */
+  synchronized boolean isRunningHere() {
+    return Thread.currentThread().equals(latestRunner);
+  }
+
   private void drain() {
     Runnable task = null;
     try {
@@ -50,6 +56,7 @@ public final class BoundedExecutor implements Executor {
 
   private synchronized @Nullable Runnable next() {
     Runnable task = tasks.poll();
+    latestRunner = task == null ? null : Thread.currentThread();
     if (task == null) {
       runners--;
     }

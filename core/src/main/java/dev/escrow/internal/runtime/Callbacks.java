@@ -18,6 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class Callbacks implements Executor {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
 
+  private final EventLoop loop;
   private final Scheduler scheduler;
   private final Executor executor;
   private final ThreadLocal<Boolean> runsCallbacks = new ThreadLocal<>();
@@ -25,8 +26,9 @@ public final class Callbacks implements Executor {
   private volatile long lastStarted;
 
   /** Uses threads of its own if the game gives no executor. */
-  public Callbacks(Scheduler scheduler, @Nullable Executor games) {
-    this.scheduler = scheduler;
+  public Callbacks(EventLoop loop, @Nullable Executor games) {
+    this.loop = loop;
+    this.scheduler = loop.scheduler();
     this.lastStarted = scheduler.nanoTime();
     if (games != null) {
       // The game's executor may block or run tasks in place, so the loop never calls it.
@@ -83,6 +85,12 @@ public final class Callbacks implements Executor {
     return CallbackFuture.of(this, source);
   }
 
+  /** Runs one of the game's calls on the loop, and returns the game's future. */
+  public <R> CompletableFuture<R> serve(String call, Supplier<CompletableFuture<R>> operation) {
+    requireOutsideFunction(call);
+    return deliver(loop.submit(() -> loop.track(operation.get())));
+  }
+
   /** Calls each listener here and now; one that throws is logged. */
   public static <L> void runListeners(
       String event, Object subject, List<L> listeners, Consumer<L> call) {
@@ -95,8 +103,14 @@ public final class Callbacks implements Executor {
     }
   }
 
+  /** As {@link #runFunction}, on a worker. The result arrives on the loop. */
+  public <R> CompletableFuture<R> runOnWorker(Supplier<R> function) {
+    return loop.work(() -> runFunction(function));
+  }
+
   /** Runs a body or an update function, which may not call Escrow. */
   public <R> R runFunction(Supplier<R> function) {
+    assert !loop.isCurrent();
     Boolean outer = insideFunction.get();
     insideFunction.set(true);
     try {

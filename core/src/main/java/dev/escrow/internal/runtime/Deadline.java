@@ -30,7 +30,7 @@ public final class Deadline {
     return remaining().isZero();
   }
 
-  /** Waits for a turn in a queue, and fails as busy if the deadline passes first. Loop only. */
+  /** Waits for a turn in a queue, and fails as busy if the deadline passes first. */
   public CompletableFuture<Void> await(
       CompletableFuture<Void> turn, @Nullable ProfileId subject, String awaited) {
     return loop.within(

@@ -23,12 +23,18 @@ public final class EventLoop implements Executor {
   private final BoundedExecutor workers;
   private final BoundedExecutor senders;
   private final Set<Runnable> sleepers = new LinkedHashSet<>();
+  private final CompletableFuture<Void> idle = new CompletableFuture<>();
+  private boolean awaitsIdle;
+  private int tracked;
   private boolean stopped;
 
   /** Runs on real time and threads if the scheduler is null. Any thread. */
   public EventLoop(@Nullable Scheduler injected) {
-    int cores = injected == null ? Runtime.getRuntime().availableProcessors() : MIN_WORKERS;
     this.scheduler = injected == null ? new SystemScheduler() : injected;
+    int cores =
+        scheduler instanceof SystemScheduler
+            ? Runtime.getRuntime().availableProcessors()
+            : MIN_WORKERS;
     this.serial = new BoundedExecutor(scheduler, 1);
     this.workers = new BoundedExecutor(scheduler, Math.max(MIN_WORKERS, cores));
     this.senders = new BoundedExecutor(scheduler, cores);
@@ -42,6 +48,11 @@ public final class EventLoop implements Executor {
   /** Where storage calls start, since signing a request takes a while. Any thread. */
   public Executor senders() {
     return senders;
+  }
+
+  /** Whether this thread is the loop's. Code that owns protocol state asserts it. */
+  public boolean isCurrent() {
+    return serial.isRunningHere();
   }
 
   /** Runs a task on the loop. Any thread. */
@@ -90,6 +101,7 @@ public final class EventLoop implements Executor {
 
   /** Completes after the delay, or as soon as the loop is stopped. */
   public CompletableFuture<Void> sleep(Duration delay) {
+    assert isCurrent();
     CompletableFuture<Void> woken = new CompletableFuture<>();
     Runnable wake = () -> woken.complete(null);
     Runnable cancel = after(stopped ? Duration.ZERO : delay, wake);
@@ -116,6 +128,34 @@ public final class EventLoop implements Executor {
   /** Completes when the future does, however it does, or when the limit passes. */
   public CompletableFuture<Void> awaitAtMost(Duration limit, CompletableFuture<?> future) {
     return Futures.ended(within(limit, future, TimeoutException::new));
+  }
+
+  /** Makes {@link #idle} wait for this future, and returns it. */
+  public <R> CompletableFuture<R> track(CompletableFuture<R> future) {
+    assert isCurrent();
+    tracked++;
+    future.whenComplete((value, failure) -> checkIdle(--tracked));
+    return future;
+  }
+
+  /** Completes the first time from now that no tracked work is running. */
+  public CompletableFuture<Void> idle() {
+    awaitsIdle = true;
+    checkIdle(tracked);
+    return idle;
+  }
+
+  /** Looks again on a later turn, since work that ends often starts its sequel in the same task. */
+  private void checkIdle(int running) {
+    assert isCurrent();
+    if (awaitsIdle && running == 0) {
+      execute(
+          () -> {
+            if (tracked == 0) {
+              idle.complete(null);
+            }
+          });
+    }
   }
 
   /** Ends every sleep, so that whoever waits to retry learns that the server has closed. */

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A serial queue for each key, which exists only while someone is in it. */
+/** An {@link AsyncMutex} for each key, which exists only while someone holds it or waits for it. */
 public final class KeyedMutex<K> {
   private final EventLoop loop;
   private final Map<K, AsyncMutex> queues = new HashMap<>();
@@ -19,13 +19,5 @@ public final class KeyedMutex<K> {
     return queues
         .computeIfAbsent(key, absent -> new AsyncMutex(loop, () -> queues.remove(key)))
         .join(subject);
-  }
-
-  /** As {@link AsyncMutex#evictWaiters}. */
-  public void evictWaiters(K key, RuntimeException reason) {
-    AsyncMutex queue = queues.get(key);
-    if (queue != null) {
-      queue.evictWaiters(reason);
-    }
   }
 }

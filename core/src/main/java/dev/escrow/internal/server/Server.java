@@ -8,20 +8,24 @@ import dev.escrow.Outcome;
 import dev.escrow.Participant;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
+import dev.escrow.Scheduler;
 import dev.escrow.StoreBuilder;
+import dev.escrow.Timings;
 import dev.escrow.TransactionBuilder;
 import dev.escrow.error.UnsavedProfilesException;
-import dev.escrow.internal.client.Host;
-import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.codec.MessageCodec;
+import dev.escrow.internal.engine.Engine;
+import dev.escrow.internal.mail.Mailroom;
+import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.session.Sessions;
-import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Texts;
-import dev.escrow.internal.tx.TransactionManager;
 import dev.escrow.internal.tx.TransactionSetup;
 import java.time.Duration;
 import java.util.Collection;
@@ -32,7 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,31 +48,49 @@ public final class Server implements Escrow {
   private static final int LEAVING_SHARE = 25;
 
   private final String serverId;
-  private final Host host;
-  private final LockManager locks;
-  private final TransactionManager transactions;
-  private final SharedProfiles shared;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final Monitor monitor;
+  private final Callbacks callbacks;
+  private final Timings timings;
+  private final Engine engine;
   private final Sessions sessions;
   private final Set<String> storeNames = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
   public Server(ServerSettings settings) {
-    this.host =
-        new Host(
-            settings.storage(),
-            new EventLoop(settings.scheduler()),
-            new RandomSource(settings.random()),
-            settings.callbackExecutor(),
-            settings.timings(),
-            settings.metrics(),
-            settings.maxConcurrentRequests());
-    this.serverId = settings.name() + "-" + host.random().token();
-    this.locks = new LockManager(host, serverId);
-    this.transactions =
-        new TransactionManager(host, settings.policy(), settings.transactionListeners());
-    this.shared = new SharedProfiles(host, locks, transactions);
-    this.sessions = new Sessions(host, locks, transactions, shared);
+    RandomSource random = new RandomSource(settings.random());
+    this.loop = new EventLoop(settings.scheduler());
+    this.timings = settings.timings();
+    this.callbacks = new Callbacks(loop, settings.callbackExecutor());
+    this.monitor = new Monitor(loop, settings.metrics());
+    this.client =
+        new StorageClient(
+            settings.storage(), loop, random, monitor, timings, settings.maxConcurrentRequests());
+    this.serverId = settings.name() + "-" + random.token();
+    this.engine =
+        Engine.assemble(
+            loop,
+            client,
+            random,
+            monitor,
+            callbacks,
+            timings,
+            serverId,
+            settings.policy(),
+            settings.transactionListeners());
+    this.sessions =
+        new Sessions(
+            loop,
+            client,
+            random,
+            monitor,
+            callbacks,
+            timings,
+            engine.opener(),
+            engine.profiles(),
+            engine.transactions());
   }
 
   @Override
@@ -79,13 +101,13 @@ public final class Server implements Escrow {
 
   @Override
   public TransactionBuilder atomic(Collection<? extends Participant<?>> participants) {
-    return new TransactionSetup(transactions, participants, host.timings());
+    return new TransactionSetup(engine.transactions(), participants, timings);
   }
 
   @Override
   public CompletableFuture<Optional<Outcome>> outcome(String id) {
     requireNonNull(id, "id");
-    return host.serve("outcome", () -> transactions.outcome(id));
+    return callbacks.serve("outcome", () -> engine.transactions().outcome(id));
   }
 
   @Override
@@ -98,23 +120,22 @@ public final class Server implements Escrow {
     Optional<String> problem =
         closing.get()
             ? Optional.of("the server has closed")
-            : host.monitor().storageProblem().or(locks::presenceProblem);
+            : monitor.storageProblem().or(engine.locks()::presenceProblem);
     return new Health(problem.isEmpty(), problem);
   }
 
   @Override
   public CompletableFuture<Void> closeAsync() {
-    host.callbacks().requireOutsideFunction("close");
+    callbacks.requireOutsideFunction("close");
     if (closing.compareAndSet(false, true)) {
-      Duration total = host.timings().closeDeadline();
+      Duration total = timings.closeDeadline();
       Duration forLeaving = total.dividedBy(LEAVING_SHARE);
-      Deadline forSaving = new Deadline(host.loop(), total.minus(forLeaving));
-      host.loop().execute(host::beginClosing);
-      CompletableFuture<Void> closingListeners = host.loop().adopt(sessions.close());
-      Futures.forward(
-          host.loop().submit(() -> shutDown(closingListeners, forSaving, forLeaving)), closed);
+      Deadline forSaving = new Deadline(loop, total.minus(forLeaving));
+      loop.execute(client::beginClosing);
+      CompletableFuture<Void> closingListeners = loop.adopt(sessions.close());
+      Futures.forward(loop.submit(() -> shutDown(closingListeners, forSaving, forLeaving)), closed);
     }
-    return host.callbacks().deliver(closed);
+    return callbacks.deliver(closed);
   }
 
   @Override
@@ -128,21 +149,19 @@ public final class Server implements Escrow {
 
   private CompletableFuture<Void> shutDown(
       CompletableFuture<Void> closingListeners, Deadline forSaving, Duration forLeaving) {
-    EventLoop loop = host.loop();
+
     CompletableFuture<Void> idle =
-        closingListeners
-            .thenRun(transactions::close)
-            .thenCompose(refused -> host.inFlight().idle());
+        closingListeners.thenRun(engine.transactions()::close).thenCompose(refused -> loop.idle());
     return loop.awaitAtMost(forSaving.remaining(), idle)
         .thenCompose(
             saved -> {
-              transactions.close();
-              return loop.awaitAtMost(forLeaving, locks.leave());
+              engine.transactions().close();
+              return loop.awaitAtMost(forLeaving, engine.locks().leave());
             })
         .thenRun(
             () -> {
               Map<ProfileId, Throwable> unsaved = sessions.unsaved();
-              host.stop();
+              client.stop();
               if (!unsaved.isEmpty()) {
                 UnsavedProfilesException report = new UnsavedProfilesException(unsaved);
                 LOG.error("Server {} has closed", serverId, report);
@@ -152,14 +171,19 @@ public final class Server implements Escrow {
   }
 
   /** Two stores of one name would each think that they alone order its profiles' work. */
-  <T> ProfileStore<T> register(String name, SessionType<T> kind, @Nullable Letters<?> letters) {
+  <T> ProfileStore<T> register(String name, SessionType<T> kind) {
     if (!storeNames.add(name)) {
       throw new IllegalArgumentException("this server already has a store named " + name);
     }
-    return new Store<>(name, kind, letters, host, locks, transactions, shared, sessions);
+    return new Store<>(loop, client, callbacks, engine.shared(), sessions, name, kind);
   }
 
-  Host host() {
-    return host;
+  <T, M> Mailroom<T, M> mailroom(
+      Class<M> type, MessageCodec<M> codec, BiFunction<T, M, T> handler) {
+    return new Mailroom<>(engine.shared(), engine.locks(), type, codec, handler);
+  }
+
+  Scheduler scheduler() {
+    return loop.scheduler();
   }
 }

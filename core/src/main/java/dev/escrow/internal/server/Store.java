@@ -11,23 +11,23 @@ import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.ProfileView;
 import dev.escrow.SharedProfile;
-import dev.escrow.Timings;
-import dev.escrow.internal.client.Host;
 import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
-import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.mail.Inbox;
+import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.session.Sessions;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Texts;
-import dev.escrow.internal.tx.Inbox;
-import dev.escrow.internal.tx.Letter;
-import dev.escrow.internal.tx.Mailroom;
-import dev.escrow.internal.tx.Participation;
-import dev.escrow.internal.tx.TransactionManager;
+import dev.escrow.internal.tx.ProfileHandle;
+import dev.escrow.internal.tx.Recipients;
+import dev.escrow.internal.tx.TransactionSetup;
 import dev.escrow.storage.Item;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,33 +37,30 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link ProfileStore}. Thread-safe. */
-final class Store<T> implements ProfileStore<T>, Mailroom {
-  private final String name;
-  private final SessionType<T> kind;
-  private final @Nullable Letters<?> letters;
-  private final Host host;
-  private final LockManager locks;
-  private final TransactionManager transactions;
+final class Store<T> implements ProfileStore<T>, Recipients {
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final Callbacks callbacks;
   private final SharedProfiles shared;
   private final Sessions sessions;
+  private final String name;
+  private final SessionType<T> kind;
 
   Store(
-      String name,
-      SessionType<T> kind,
-      @Nullable Letters<?> letters,
-      Host host,
-      LockManager locks,
-      TransactionManager transactions,
+      EventLoop loop,
+      StorageClient client,
+      Callbacks callbacks,
       SharedProfiles shared,
-      Sessions sessions) {
-    this.name = name;
-    this.kind = kind;
-    this.letters = letters;
-    this.host = host;
-    this.locks = locks;
-    this.transactions = transactions;
+      Sessions sessions,
+      String name,
+      SessionType<T> kind) {
+    this.loop = loop;
+    this.client = client;
+    this.callbacks = callbacks;
     this.shared = shared;
     this.sessions = sessions;
+    this.name = name;
+    this.kind = kind;
   }
 
   @Override
@@ -78,62 +75,45 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
 
   @Override
   public SharedProfile<T> shared(String key) {
-    return shared.handle(idOf(key), kind.source());
+    return shared.profile(idOf(key), kind.profile());
   }
 
   @Override
   public CompletableFuture<Optional<ProfileView<T>>> view(String key) {
-    ProfileReader viewer = new ProfileReader(host, Address.profile(idOf(key)));
-    return host.serve("view", () -> viewer.view(kind.source().schema()));
+    ProfileReader viewer = new ProfileReader(loop, client, Address.profile(idOf(key)));
+    return callbacks.serve("view", () -> viewer.view(kind.profile().schema(), callbacks));
   }
 
   @Override
   public CompletableFuture<KeyPage> keys() {
-    return host.serve("keys", () -> keysFrom(null));
+    return callbacks.serve("keys", () -> keysFrom(null));
   }
 
   @Override
   public CompletableFuture<KeyPage> keys(String cursor) {
     requireNonNull(cursor, "cursor");
-    return host.serve("keys", () -> keysFrom(cursor));
+    return callbacks.serve("keys", () -> keysFrom(cursor));
   }
 
   @Override
   public CompletableFuture<Outcome> send(String key, String id, Object message) {
     requireNonNull(message, "message");
-    return transactions.send(this, inboxOf(idOf(key), host.timings()), id, message);
+    ProfileHandle<Inbox> inbox = mailroom().inboxOf(idOf(key));
+    return new TransactionSetup(inbox.transactions(), List.of(inbox), inbox.timings())
+        .id(id)
+        .paid(false)
+        .run(tx -> tx.send(this, key, message));
   }
 
   @Override
-  public TransactionManager transactions() {
-    return transactions;
-  }
-
-  @Override
-  public Letter letter(ProfileId recipient, Object message) {
-    if (letters == null) {
-      throw takesNoMail();
-    }
-    return letters.write(recipient, message);
-  }
-
-  @Override
-  public Participation<Inbox> inboxOf(ProfileId recipient, Timings timings) {
-    if (kind.mail() == null) {
-      throw takesNoMail();
-    }
-    return shared.party(Address.inboxOf(recipient), kind.mail().inboxes(), timings);
-  }
-
-  @Override
-  public void nudge(ProfileId recipient) {
-    locks.nudge(recipient);
+  public Delivery<?> address(String key, Object message) {
+    return mailroom().address(idOf(key), message);
   }
 
   /** Skips empty pages, which are common when the table holds much else. */
   private CompletableFuture<KeyPage> keysFrom(@Nullable String cursor) {
     String prefix = Address.profilesOf(name);
-    return host.client(null)
+    return client
         .send(StorageCall.scan(prefix, Address.HEAD, cursor))
         .thenCompose(
             page ->
@@ -156,7 +136,7 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
               keys.add(address.id().key());
               return Head.holdsData(item)
                   ? Futures.done()
-                  : new ProfileReader(host, address)
+                  : new ProfileReader(loop, client, address)
                       .resolve(Head.parse(address, item))
                       .thenApply(
                           it -> it.content().data() == null && keys.remove(address.id().key()));
@@ -168,7 +148,10 @@ final class Store<T> implements ProfileStore<T>, Mailroom {
     return new ProfileId(name, Texts.requireKey(key, "key"));
   }
 
-  private IllegalStateException takesNoMail() {
-    return new IllegalStateException("the store " + name + " was built without mail(...)");
+  private Mailroom<T, ?> mailroom() {
+    if (kind.mail() == null) {
+      throw new IllegalStateException("the store " + name + " was built without mail(...)");
+    }
+    return kind.mail();
   }
 }

@@ -11,17 +11,16 @@ import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.StoreBuilder;
-import dev.escrow.internal.codec.MessageCodec;
 import dev.escrow.internal.codec.Migration;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.codec.SchemaSettings;
 import dev.escrow.internal.codec.Schemas;
 import dev.escrow.internal.codec.Validator;
+import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.runtime.BoundedExecutor;
 import dev.escrow.internal.session.Listeners;
 import dev.escrow.internal.session.SessionType;
-import dev.escrow.internal.tx.InboxSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -142,7 +141,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   public StoreBuilder<T> firstLoad(
       Function<String, ? extends CompletionStage<Optional<T>>> importer) {
     requireNonNull(importer, "importer");
-    BoundedExecutor threads = new BoundedExecutor(server.host().loop().scheduler(), IMPORTERS);
+    BoundedExecutor threads = new BoundedExecutor(server.scheduler(), IMPORTERS);
     this.firstLoad = key -> completedFuture(key).thenComposeAsync(importer, threads);
     return this;
   }
@@ -209,23 +208,13 @@ final class StoreSetup<T> implements StoreBuilder<T> {
             List.copyOf(blocked),
             List.copyOf(unblocked),
             List.copyOf(mailRefused));
-    return mail == null
-        ? server.register(name, new SessionType<>(source, listeners, null), null)
-        : registerWithMail(source, listeners, mail);
+    return server.register(
+        name, new SessionType<>(source, listeners, mail == null ? null : mailroom(mail)));
   }
 
-  private <M> ProfileStore<T> registerWithMail(
-      ProfileType<T> source, Listeners<T> listeners, MailSetup<T, M> setup) {
-    MessageCodec<M> messages = Schemas.messages(setup.type, mapper, migrations);
-    SessionType.Mail<T> claims =
-        new SessionType.Mail<>(
-            new ProfileType<>(InboxSchema.INSTANCE, null),
-            (recipient, letter) ->
-                profile ->
-                    setup.handler.apply(
-                        profile, messages.decode(recipient, letter.json(), letter.migrations())));
-    return server.register(
-        name, new SessionType<>(source, listeners, claims), new Letters<>(setup.type, messages));
+  private <M> Mailroom<T, M> mailroom(MailSetup<T, M> setup) {
+    return server.mailroom(
+        setup.type, Schemas.messages(setup.type, mapper, migrations), setup.handler);
   }
 
   private <E> StoreBuilder<T> add(List<E> list, E element) {

@@ -2,7 +2,8 @@ package dev.escrow.internal.session;
 
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
@@ -20,7 +21,9 @@ import org.slf4j.LoggerFactory;
 final class ListenerRound {
   private static final Logger LOG = LoggerFactory.getLogger(ListenerRound.class);
 
-  private final Host host;
+  private final EventLoop loop;
+  private final Callbacks callbacks;
+  private final Timings timings;
   private final ProfileId id;
   private final Iterator<Runnable> remaining;
   private final AtomicReference<@Nullable Thread> runner = new AtomicReference<>();
@@ -29,11 +32,14 @@ final class ListenerRound {
   /** When these were made, and then when they started to run. */
   private volatile long since;
 
-  ListenerRound(Host host, ProfileId id, List<Runnable> calls) {
-    this.host = host;
+  ListenerRound(
+      EventLoop loop, Callbacks callbacks, Timings timings, ProfileId id, List<Runnable> calls) {
+    this.loop = loop;
+    this.callbacks = callbacks;
+    this.timings = timings;
     this.id = id;
     this.remaining = calls.iterator();
-    this.since = host.loop().now();
+    this.since = loop.now();
     if (calls.isEmpty()) {
       over.complete(null);
     }
@@ -55,7 +61,7 @@ final class ListenerRound {
   void runHere() {
     Thread current = Thread.currentThread();
     if (runner.compareAndSet(null, current)) {
-      since = host.loop().now();
+      since = loop.now();
     }
     if (current.equals(runner.get())) {
       while (remaining.hasNext()) {
@@ -68,13 +74,13 @@ final class ListenerRound {
   /** Hands them to the callback executor, and starts the deadline. */
   void queue() {
     if (!over.isDone()) {
-      host.callbacks().execute(this::runHere);
-      await(host.timings().listenerDeadline());
+      callbacks.execute(this::runHere);
+      await(timings.listenerDeadline());
     }
   }
 
   private void await(Duration limit) {
-    host.loop().awaitAtMost(limit, over).thenRun(this::awaitLongerOrGiveUp);
+    loop.awaitAtMost(limit, over).thenRun(this::awaitLongerOrGiveUp);
   }
 
   private void awaitLongerOrGiveUp() {
@@ -95,12 +101,11 @@ final class ListenerRound {
    * that moves does not count, as long as closing keeps half of its own for saving.
    */
   private Duration patienceLeft() {
-    Timings timings = host.timings();
-    Duration waited = host.loop().since(since);
+    Duration waited = loop.since(since);
     if (hasStarted()) {
       return timings.listenerDeadline().minus(waited);
     }
-    Duration standstill = host.loop().since(host.callbacks().lastStarted());
+    Duration standstill = loop.since(callbacks.lastStarted());
     return Collections.min(
         List.of(
             timings.listenerDeadline().minus(standstill),

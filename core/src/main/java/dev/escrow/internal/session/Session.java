@@ -7,48 +7,70 @@ import dev.escrow.EndReason;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
+import dev.escrow.error.BusyException;
 import dev.escrow.error.EscrowException;
-import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.client.Host;
-import dev.escrow.internal.codec.Checked;
-import dev.escrow.internal.codec.Schema;
+import dev.escrow.error.StorageFailedException;
+import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.profile.LockedProfile;
 import dev.escrow.internal.profile.Owners;
+import dev.escrow.internal.profile.Participation;
+import dev.escrow.internal.profile.Profiles;
 import dev.escrow.internal.profile.StoredProfile;
-import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.ProfileHandle;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/**
- * The game's side of a session. Thread-safe; the work happens on the loop, in {@link
- * LockedProfile}.
- */
+/** The game's side of a session. Thread-safe; the work happens in its {@link LockedProfile}. */
 final class Session<T> implements Profile<T>, ProfileHandle<T> {
-  private final Host host;
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+  private static final long NO_CHANGE = Long.MIN_VALUE;
+
+  private final EventLoop loop;
+  private final Monitor monitor;
+  private final Callbacks callbacks;
+  private final Timings timings;
   private final TransactionManager transactions;
   private final ProfileId id;
   private final Set<String> owners;
   private final SessionEvents<T> events;
-  private final LiveValue<T> cell;
-  private final LockedProfile<T> keeper;
+  private final LockedProfile<T> profile;
   private final AtomicReference<@Nullable ListenerRound> closingListeners = new AtomicReference<>();
-  private final CompletableFuture<Void> sealed = new CompletableFuture<>();
+  private final CompletableFuture<EndReason> ended = new CompletableFuture<>();
+
+  /** Completes with the last write, but fails as soon as that write's retry budget is spent. */
+  private volatile CompletableFuture<Void> released = new CompletableFuture<>();
+
+  private volatile long firstUnsavedChange = NO_CHANGE;
 
   Session(
-      Host host, TransactionManager transactions, SessionType<T> kind, StoredProfile<T> holding) {
-    this.host = host;
+      EventLoop loop,
+      Monitor monitor,
+      Callbacks callbacks,
+      Timings timings,
+      TransactionManager transactions,
+      Profiles profiles,
+      SessionType<T> type,
+      StoredProfile<T> opened) {
+    this.loop = loop;
+    this.monitor = monitor;
+    this.callbacks = callbacks;
+    this.timings = timings;
     this.transactions = transactions;
-    this.id = holding.address().id();
-    this.owners = Owners.asSet(holding.owners());
-    this.events = new SessionEvents<>(host, this, id, kind.listeners());
-    Schema<T> schema = kind.source().schema();
-    this.cell = new LiveValue<>(id, schema, holding.value(), host.callbacks(), this::changed);
-    this.keeper = new LockedProfile<>(host, holding, schema, cell, events);
+    this.id = opened.address().id();
+    this.owners = Owners.asSet(opened.owners());
+    this.events = new SessionEvents<>(loop, callbacks, timings, this, id, type.listeners());
+    this.profile = profiles.session(opened, type.profile(), new Observer());
   }
 
   @Override
@@ -58,79 +80,42 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
 
   @Override
   public T get() {
-    return cell.value().get();
+    return profile.live().value().get();
   }
 
   @Override
   public CompletableFuture<T> update(UnaryOperator<T> change) {
     requireNonNull(change, "change");
-    host.callbacks().requireOutsideFunction("update");
-    return host.callbacks().deliver(cell.update(change));
+    callbacks.requireOutsideFunction("update");
+    return callbacks.deliver(profile.live().update(change));
   }
 
   @Override
   public CompletableFuture<Void> save() {
-    host.callbacks().requireOutsideFunction("save");
-    EscrowException refusal = cell.refusal();
-    return host.callbacks()
-        .deliver(
-            refusal != null
-                ? failedFuture(refusal)
-                : events
-                    .beforeSave(host.callbacks().isCallbackThread())
-                    .thenCompose(
-                        copiedIn -> {
-                          long ticket = cell.ticket();
-                          return host.loop().submit(() -> keeper.save(ticket));
-                        }));
+    callbacks.requireOutsideFunction("save");
+    EscrowException refusal = profile.refusal();
+    return callbacks.deliver(
+        refusal != null
+            ? failedFuture(refusal)
+            : events
+                .beforeSave(callbacks.isCallbackThread())
+                .thenCompose(
+                    copiedIn -> {
+                      long position = profile.live().position();
+                      return loop.submit(() -> profile.save(position));
+                    }));
   }
 
   @Override
   public CompletableFuture<Void> release() {
-    host.callbacks().requireOutsideFunction("release");
+    callbacks.requireOutsideFunction("release");
     end(EndReason.RELEASED, true);
-    return host.callbacks().deliver(keeper.released());
-  }
-
-  /**
-   * Starts to end the session in good order, unless it is ending already.
-   *
-   * @return completes when the game has had its last word
-   */
-  CompletableFuture<Void> end(EndReason reason, boolean calledByGame) {
-    boolean inPlace = calledByGame && host.callbacks().isCallbackThread();
-    ListenerRound hooks =
-        new ListenerRound(
-            host, id, state() == State.ENDED ? List.of() : events.closingCalls(reason));
-    if (closingListeners.compareAndSet(null, hooks)) {
-      hooks.over().thenRun(() -> sealAndRelease(reason));
-      if (!inPlace) {
-        hooks.queue();
-      }
-    }
-    if (inPlace) {
-      requireNonNull(closingListeners.get()).runHere();
-    }
-    return sealed;
-  }
-
-  private void sealAndRelease(EndReason reason) {
-    if (state() != State.ENDED) {
-      cell.seal(() -> new ProfileInactiveException(id, "its session has ended: " + reason));
-    }
-    host.loop().execute(() -> keeper.release(reason));
-    sealed.complete(null);
-  }
-
-  /** Ends a session that the game never received, and so must not hear about. */
-  void discard() {
-    events.mute();
-    end(EndReason.RELEASED, false);
+    return callbacks.deliver(released);
   }
 
   @Override
   public State state() {
-    return cell.state();
+    return profile.visibleState();
   }
 
   @Override
@@ -140,7 +125,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
 
   @Override
   public CompletableFuture<EndReason> ended() {
-    return host.callbacks().deliver(keeper.ended());
+    return callbacks.deliver(ended);
   }
 
   @Override
@@ -154,34 +139,119 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
   }
 
   @Override
-  public Participation<T> enlist(Timings timings) {
-    return new SessionParty<>(host, keeper, cell);
+  public Participation<T> enlist() {
+    return profile.enlist();
   }
 
   @Override
   public Timings timings() {
-    return host.timings();
+    return timings;
+  }
+
+  @Override
+  public String toString() {
+    return id.toString();
+  }
+
+  /**
+   * Starts to end the session in good order, unless it is ending already.
+   *
+   * @return completes when the game's closing listeners have run
+   */
+  CompletableFuture<Void> end(EndReason reason, boolean calledByGame) {
+    boolean inPlace = calledByGame && callbacks.isCallbackThread();
+    ListenerRound round =
+        new ListenerRound(
+            loop,
+            callbacks,
+            timings,
+            id,
+            state() == State.ENDED ? List.of() : events.closingCalls(reason));
+    if (closingListeners.compareAndSet(null, round)) {
+      round.over().thenRun(() -> profile.close(reason));
+      if (!inPlace) {
+        round.queue();
+      }
+    }
+    ListenerRound first = requireNonNull(closingListeners.get());
+    if (inPlace) {
+      first.runHere();
+    }
+    return first.over();
+  }
+
+  /** Ends a session that the game never received, and so must not hear about. */
+  void discard() {
+    events.mute();
+    end(EndReason.RELEASED, false);
+  }
+
+  /** Why the live value is not known to be durable, if it is not. On the loop. */
+  Optional<Throwable> unsaved() {
+    if (!profile.hasUnsaved()) {
+      return Optional.empty();
+    }
+    Throwable unfinished = new BusyException(id, "the deadline passed first");
+    return Optional.ofNullable(released.handle((written, failure) -> failure).getNow(unfinished));
+  }
+
+  /** Completes on the loop when the session has ended. */
+  CompletableFuture<EndReason> closed() {
+    return ended;
+  }
+
+  LockedProfile<T> profile() {
+    return profile;
   }
 
   SessionEvents<T> events() {
     return events;
   }
 
-  Checked<T> value() {
-    return cell.value();
-  }
+  private final class Observer implements LockedProfile.Listener {
+    @Override
+    public void changed() {
+      if (firstUnsavedChange == NO_CHANGE) {
+        firstUnsavedChange = loop.now();
+      }
+      events.changed();
+    }
 
-  LockedProfile<T> keeper() {
-    return keeper;
-  }
+    @Override
+    public void saving() {
+      long since = firstUnsavedChange;
+      if (since != NO_CHANGE) {
+        monitor.report(metrics -> metrics.unsavedFor(id.store(), loop.since(since)));
+      }
+    }
 
-  private void changed() {
-    keeper.noteChange();
-    events.changed();
-  }
+    @Override
+    public void saved() {
+      firstUnsavedChange = profile.hasUnsaved() ? loop.now() : NO_CHANGE;
+    }
 
-  @Override
-  public String toString() {
-    return id.toString();
+    @Override
+    public void blocked(boolean blocked) {
+      events.blocked(blocked);
+    }
+
+    @Override
+    public void overdue(StorageFailedException failure) {
+      released.completeExceptionally(failure);
+    }
+
+    @Override
+    public void closed(EndReason reason, @Nullable Throwable failure) {
+      if (failure != null && profile.hasUnsaved()) {
+        LOG.error("A session ended without its last save: {}", failure.getMessage());
+      } else if (failure != null) {
+        LOG.warn("A session ended with nothing unsaved: {}", failure.getMessage());
+      }
+      CompletableFuture<Void> awaited = released;
+      released = failure == null ? Futures.done() : failedFuture(failure);
+      events.ended(reason);
+      ended.complete(reason);
+      Futures.forward(released, awaited);
+    }
   }
 }

@@ -4,8 +4,9 @@ import dev.escrow.EndReason;
 import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
-import dev.escrow.internal.client.Host;
+import dev.escrow.Timings;
 import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.Notifier;
 import java.util.ArrayList;
@@ -17,21 +18,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells a store's listeners about one session. Thread-safe. */
 final class SessionEvents<T> {
-  private final Host host;
+  private final EventLoop loop;
+  private final Callbacks callbacks;
+  private final Timings timings;
   private final Profile<T> profile;
   private final ProfileId id;
   private final Notifier notifier;
   private final AtomicBoolean changeQueued = new AtomicBoolean();
   private volatile Listeners<T> listeners;
-  private volatile @Nullable Thread runningHooks;
-  private @Nullable ListenerRound queuedSaveHooks;
+  private volatile @Nullable Thread runningListeners;
+  private @Nullable ListenerRound queuedRound;
 
-  SessionEvents(Host host, Profile<T> profile, ProfileId id, Listeners<T> listeners) {
-    this.host = host;
+  SessionEvents(
+      EventLoop loop,
+      Callbacks callbacks,
+      Timings timings,
+      Profile<T> profile,
+      ProfileId id,
+      Listeners<T> listeners) {
+    this.loop = loop;
+    this.callbacks = callbacks;
+    this.timings = timings;
     this.profile = profile;
     this.id = id;
     this.listeners = listeners;
-    this.notifier = new Notifier(host.callbacks(), id);
+    this.notifier = new Notifier(callbacks, id);
   }
 
   /** For a session that the game never received. */
@@ -51,12 +62,11 @@ final class SessionEvents<T> {
     }
   }
 
-  void blocked() {
-    notifier.tell("blocked", listeners.blocked(), it -> it.accept(profile));
-  }
-
-  void unblocked() {
-    notifier.tell("unblocked", listeners.unblocked(), it -> it.accept(profile));
+  void blocked(boolean blocked) {
+    notifier.tell(
+        blocked ? "blocked" : "unblocked",
+        blocked ? listeners.blocked() : listeners.unblocked(),
+        it -> it.accept(profile));
   }
 
   void mailRefused(MailRefusal refusal) {
@@ -73,7 +83,7 @@ final class SessionEvents<T> {
    * @param inPlace whether this is the game's own thread, which may be about to wait for the save
    */
   CompletableFuture<Void> beforeSave(boolean inPlace) {
-    if (listeners.beforeSave().isEmpty() || Thread.currentThread().equals(runningHooks)) {
+    if (listeners.beforeSave().isEmpty() || Thread.currentThread().equals(runningListeners)) {
       return Futures.done();
     }
     if (inPlace) {
@@ -82,11 +92,11 @@ final class SessionEvents<T> {
     }
     // Saves share a round that has not started, so a stuck game thread gathers no backlog.
     synchronized (this) {
-      if (queuedSaveHooks == null || queuedSaveHooks.hasStarted()) {
-        queuedSaveHooks = new ListenerRound(host, id, beforeSaveCalls());
-        queuedSaveHooks.queue();
+      if (queuedRound == null || queuedRound.hasStarted()) {
+        queuedRound = new ListenerRound(loop, callbacks, timings, id, beforeSaveCalls());
+        queuedRound.queue();
       }
-      return queuedSaveHooks.over();
+      return queuedRound.over();
     }
   }
 
@@ -102,15 +112,15 @@ final class SessionEvents<T> {
   }
 
   /** A save from inside one of these calls runs no listener, or it would never end. */
-  private <L> List<Runnable> calls(String event, List<L> hooks, Consumer<L> call) {
+  private <L> List<Runnable> calls(String event, List<L> targets, Consumer<L> call) {
     List<Runnable> calls = new ArrayList<>();
-    for (L hook : hooks) {
+    for (L target : targets) {
       calls.add(
           () -> {
-            Thread outer = runningHooks;
-            runningHooks = Thread.currentThread();
-            Callbacks.runListeners(event, id, List.of(hook), call);
-            runningHooks = Thread.currentThread().equals(outer) ? outer : null;
+            Thread outer = runningListeners;
+            runningListeners = Thread.currentThread();
+            Callbacks.runListeners(event, id, List.of(target), call);
+            runningListeners = Thread.currentThread().equals(outer) ? outer : null;
           });
     }
     return calls;

@@ -10,20 +10,23 @@ import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.Timings;
 import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.lock.LockHandle;
-import dev.escrow.internal.lock.LockManager;
 import dev.escrow.internal.lock.LockRequest;
+import dev.escrow.internal.mail.MailClaimer;
 import dev.escrow.internal.profile.Owners;
 import dev.escrow.internal.profile.ProfileOpener;
+import dev.escrow.internal.profile.Profiles;
 import dev.escrow.internal.profile.StoredProfile;
 import dev.escrow.internal.runtime.AsyncMutex;
+import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.KeyedMutex;
-import dev.escrow.internal.shared.SharedProfiles;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,10 +40,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's sessions, from the call to load each until it has ended. */
 public final class Sessions {
-  private final Host host;
-  private final LockManager locks;
+  private final EventLoop loop;
+  private final Timings timings;
+  private final StorageClient client;
+  private final RandomSource random;
+  private final Monitor monitor;
+  private final Callbacks callbacks;
+  private final ProfileOpener opener;
   private final TransactionManager transactions;
-  private final SharedProfiles shared;
+  private final Profiles profiles;
 
   /** Loads of one key go in order, so that the latest is the one whose session lasts. */
   private final KeyedMutex<ProfileId> loadOrder;
@@ -54,12 +62,25 @@ public final class Sessions {
 
   /** Any thread. */
   public Sessions(
-      Host host, LockManager locks, TransactionManager transactions, SharedProfiles shared) {
-    this.host = host;
-    this.locks = locks;
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      Monitor monitor,
+      Callbacks callbacks,
+      Timings timings,
+      ProfileOpener opener,
+      Profiles profiles,
+      TransactionManager transactions) {
+    this.loop = loop;
+    this.timings = timings;
+    this.client = client;
+    this.random = random;
+    this.monitor = monitor;
+    this.callbacks = callbacks;
+    this.opener = opener;
     this.transactions = transactions;
-    this.shared = shared;
-    this.loadOrder = new KeyedMutex<>(host.loop());
+    this.profiles = profiles;
+    this.loadOrder = new KeyedMutex<>(loop);
   }
 
   /** As {@link ProfileStore#load(String, LoadOptions)}. Any thread. */
@@ -67,16 +88,16 @@ public final class Sessions {
       ProfileId id, SessionType<T> kind, LoadOptions options) {
     Load<T> load = new Load<>(id, kind, options);
     Optional<Session<?>> holder = newest(id);
-    CompletableFuture<Profile<T>> loaded = host.serve("load", load::start);
+    CompletableFuture<Profile<T>> loaded = callbacks.serve("load", load::start);
     // If the game ends its future itself, by a timeout or with a stand-in, nobody has the session.
     loaded.whenComplete(
         (profile, failure) -> {
           if (failure != null || !load.gave(profile)) {
-            host.loop().execute(load::stop);
+            loop.execute(load::stop);
           }
         });
     // The game's thread may now wait for this load, and so could not run the holder's listeners.
-    if (load.displacesHolder() && host.callbacks().isCallbackThread()) {
+    if (load.displacesHolder() && callbacks.isCallbackThread()) {
       holder.ifPresent(session -> session.end(EndReason.HANDED_OFF, true));
     }
     return loaded;
@@ -85,7 +106,7 @@ public final class Sessions {
   /**
    * Refuses loads, and starts to end every session. Any thread.
    *
-   * @return completes, on any thread, when the game has had its last word on each
+   * @return completes, on any thread, when the game has run its closing listeners
    */
   public CompletableFuture<Void> close() {
     List<Session<?>> sessions;
@@ -93,19 +114,17 @@ public final class Sessions {
       sessions = List.copyOf(open);
       openAtClose = sessions;
     }
-    host.loop()
-        .execute(
-            () ->
-                List.copyOf(loads)
-                    .forEach(load -> load.result.completeExceptionally(load.closing())));
+    loop.execute(
+        () ->
+            List.copyOf(loads).forEach(load -> load.result.completeExceptionally(load.closing())));
     return Futures.forAll(sessions, session -> session.end(EndReason.SERVER_CLOSED, true));
   }
 
-  /** The sessions that closing has not saved, with the cause of each. Loop only. */
+  /** The sessions that closing has not saved, with the cause of each. */
   public synchronized Map<ProfileId, Throwable> unsaved() {
     Map<ProfileId, Throwable> unsaved = new LinkedHashMap<>();
     for (Session<?> session : requireNonNull(openAtClose)) {
-      session.keeper().unsaved().ifPresent(cause -> unsaved.put(session.id(), cause));
+      session.unsaved().ifPresent(cause -> unsaved.put(session.id(), cause));
     }
     return unsaved;
   }
@@ -137,7 +156,7 @@ public final class Sessions {
     private final SessionType<T> kind;
     private final boolean askHolder;
     private final @Nullable List<String> owners;
-    private final Timings timings;
+    private final Timings budget;
     private final CompletableFuture<Profile<T>> result = new CompletableFuture<>();
     private volatile @Nullable Session<T> session;
 
@@ -146,14 +165,14 @@ public final class Sessions {
       this.kind = kind;
       this.askHolder = options.askHolder();
       this.owners = options.owners().map(Owners::checked).orElse(null);
-      this.timings = options.waitLimit().map(host.timings()::withWaitLimit).orElse(host.timings());
+      this.budget = options.waitLimit().map(timings::withWaitLimit).orElse(timings);
     }
 
     CompletableFuture<Profile<T>> start() {
       if (isClosing()) {
         return failedFuture(closing());
       }
-      Deadline deadline = new Deadline(host.loop(), timings.waitLimit());
+      Deadline deadline = new Deadline(loop, budget.waitLimit());
       AsyncMutex.Ticket turn = loadOrder.join(id, id);
       loads.add(this);
       result.whenComplete(
@@ -163,9 +182,7 @@ public final class Sessions {
           });
       deadline
           .await(turn.granted(), id, "an earlier load of it")
-          .thenCompose(granted -> acquire(deadline))
-          .thenCompose(
-              lock -> new ProfileOpener<>(host, locks, lock, kind.source(), timings).open(owners))
+          .thenCompose(granted -> open(deadline))
           .thenAccept(this::begin)
           .exceptionally(
               failure -> {
@@ -177,7 +194,7 @@ public final class Sessions {
 
     /** Any thread. */
     boolean displacesHolder() {
-      return askHolder && !timings.waitLimit().isZero();
+      return askHolder && !budget.waitLimit().isZero();
     }
 
     /** Any thread. */
@@ -192,34 +209,48 @@ public final class Sessions {
       }
     }
 
-    private CompletableFuture<HeldLock> acquire(Deadline deadline) {
-      CompletableFuture<HeldLock> lock =
-          locks.acquire(
-              new LockRequest(
-                  Address.profile(id), null, askHolder, timings, deadline, kind.source()::inspect));
-      result.whenComplete((profile, failure) -> lock.cancel(false));
-      return lock;
+    private CompletableFuture<StoredProfile<T>> open(Deadline deadline) {
+      LockRequest request =
+          new LockRequest(
+              Address.profile(id), null, askHolder, budget, deadline, kind.profile()::inspect);
+      CompletableFuture<StoredProfile<T>> opened = opener.open(request, kind.profile(), owners);
+      result.whenComplete((profile, failure) -> opened.cancel(false));
+      return opened;
     }
 
-    private void begin(StoredProfile<T> holding) {
-      Session<T> started = new Session<>(host, transactions, kind, holding);
-      if (result.isDone() || !admit(started)) {
-        holding.abandon(host.client(id).retryingForever(overdue -> {}));
+    private void begin(StoredProfile<T> opened) {
+      Session<T> started =
+          new Session<>(loop, monitor, callbacks, timings, transactions, profiles, kind, opened);
+      if (!admit(started)) {
+        started.events().mute();
+        opened.abandon(client.about(id).retryingForever(overdue -> {}));
         throw closing();
       }
       session = started;
-      LockedProfile<T> keeper = started.keeper();
-      keeper.start();
-      keeper.ended().thenRun(() -> remove(started));
+      SessionEvents<T> events = started.events();
+      Autosave autosave =
+          new Autosave(loop, random, timings, started.profile(), () -> events.beforeSave(false));
+      started.closed().thenRun(autosave::stop).thenRun(() -> remove(started));
       result.complete(started);
 
-      Runnable checkMail =
-          kind.mail() == null
-              ? () -> {}
-              : new MailClaimer<>(host, shared, started, kind.mail())::check;
-      LockHandle claim = holding.lock().claim();
-      claim.listen(checkMail, keeper::confirmLock);
-      claim.asked().thenRun(() -> started.end(EndReason.HANDED_OFF, false));
+      Runnable checkMail = () -> {};
+      if (kind.mail() != null) {
+        MailClaimer<T> claimer =
+            new MailClaimer<>(
+                loop,
+                client,
+                random,
+                callbacks,
+                started,
+                started.profile(),
+                kind.mail(),
+                events::mailRefused);
+        started.closed().thenRun(claimer::stop);
+        checkMail = claimer::check;
+      }
+      LockHandle lock = opened.lock().handle();
+      lock.listen(checkMail, autosave::confirmLock);
+      lock.asked().thenRun(() -> started.end(EndReason.HANDED_OFF, false));
       checkMail.run();
     }
 

@@ -1,7 +1,6 @@
 /**
- * Session-locked profiles. A {@link dev.escrow.internal.session.LiveValue} holds the live value for
- * the game's threads; on the loop, one queue per session orders its saves, transactions and
- * release. Not API.
+ * Sessions as the game sees them: loading, autosaves, listeners and closing. Start with {@link
+ * dev.escrow.internal.session.Sessions}. Not API.
  */
 @NullMarked
 package dev.escrow.internal.session;

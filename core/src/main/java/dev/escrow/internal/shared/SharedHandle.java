@@ -7,8 +7,8 @@ import dev.escrow.SharedProfile;
 import dev.escrow.Timings;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.profile.Owners;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.ProfileType;
-import dev.escrow.internal.tx.Participation;
 import dev.escrow.internal.tx.PerCallTimings;
 import dev.escrow.internal.tx.ProfileHandle;
 import dev.escrow.internal.tx.TransactionManager;
@@ -18,11 +18,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The game's handle on a shared profile: a name and settings, with no state. Any thread. */
+/** A handle on a shared profile: a name and settings, with no state. Any thread. */
 record SharedHandle<T>(
-    SharedProfiles profiles,
+    SharedProfiles shared,
     Address address,
-    ProfileType<T> source,
+    ProfileType<T> type,
     @Nullable List<String> owners,
     Timings timings)
     implements SharedProfile<T>, ProfileHandle<T> {
@@ -33,24 +33,22 @@ record SharedHandle<T>(
 
   @Override
   public CompletableFuture<T> updateAndSave(UnaryOperator<T> change) {
-    requireNonNull(change, "change");
-    return profiles.host().serve("updateAndSave", () -> profiles.update(this, change));
+    return shared.update(this, requireNonNull(change, "change"));
   }
 
   @Override
   public SharedProfile<T> withOwners(Set<String> named) {
-    return new SharedHandle<>(profiles, address, source, Owners.checked(named), timings);
+    return new SharedHandle<>(shared, address, type, Owners.checked(named), timings);
   }
 
   @Override
   public SharedProfile<T> withTimings(UnaryOperator<Timings> change) {
-    return new SharedHandle<>(
-        profiles, address, source, owners, PerCallTimings.of(timings, change));
+    return new SharedHandle<>(shared, address, type, owners, PerCallTimings.of(timings, change));
   }
 
   @Override
   public TransactionManager transactions() {
-    return profiles.transactions();
+    return shared.transactions();
   }
 
   @Override
@@ -59,8 +57,8 @@ record SharedHandle<T>(
   }
 
   @Override
-  public Participation<T> enlist(Timings ofTransaction) {
-    return new SharedParty<>(this, ofTransaction, false);
+  public Participation<T> enlist() {
+    return shared.enlist(this, false);
   }
 
   @Override

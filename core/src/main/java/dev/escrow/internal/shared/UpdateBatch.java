@@ -3,6 +3,7 @@ package dev.escrow.internal.shared;
 import dev.escrow.Outcome;
 import dev.escrow.Timings;
 import dev.escrow.error.LockLostException;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Redaction;
 import dev.escrow.internal.tx.Draft;
@@ -48,14 +49,10 @@ final class UpdateBatch<T> {
   }
 
   /** Runs the batch as a transaction. Completes, and never fails, once every caller is answered. */
-  CompletableFuture<Void> run() {
+  CompletableFuture<Void> run(Participation<T> profile) {
     Timings timings = handle.timings();
     TransactionPlan<Boolean> plan =
-        TransactionPlan.internal(
-            Map.of(handle.identity(), new SharedParty<>(handle, timings, true)),
-            null,
-            timings,
-            this::body);
+        TransactionPlan.internal(Map.of(handle.identity(), profile), null, timings, this::body);
     return handle
         .transactions()
         .run(plan)

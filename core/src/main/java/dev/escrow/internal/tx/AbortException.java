@@ -17,13 +17,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a transaction, before its commit, for a reason that no public exception stands for. */
-final class AbortException extends RuntimeException {
+public final class AbortException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final AbortReason reason;
   private final @Nullable ProfileId profile;
 
-  AbortException(
+  public AbortException(
       AbortReason reason, @Nullable ProfileId profile, String message, @Nullable Throwable cause) {
     super(message, cause, false, false);
     this.reason = reason;

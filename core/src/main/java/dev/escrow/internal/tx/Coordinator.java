@@ -2,21 +2,25 @@ package dev.escrow.internal.tx;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Outcome;
-import dev.escrow.ProfileId;
 import dev.escrow.Result;
-import dev.escrow.error.ProfileInactiveException;
-import dev.escrow.internal.client.Host;
+import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.profile.Participation;
+import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.text.Redaction;
+import dev.escrow.storage.Proposal;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,11 +31,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One call's way through a transaction: claim, run the body, post the mail, {@link Commit}, finish.
+ * Runs one transaction by two-phase commit: {@link #lock}, {@link #execute}, {@link #prepare},
+ * {@link #decide}, {@link #apply}.
  *
- * <p>No deadlock: a run joins all its profiles' queues in one step, then takes their stored locks
- * in key order, and only then does the same for inboxes. Whoever holds an inbox waits for nothing
- * else.
+ * <p>Invariant: until the deciding write is sent, giving up needs no write, because nothing else
+ * can make this attempt the winner. After it is sent, only an answer from storage counts.
  */
 final class Coordinator<R> {
   private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
@@ -47,10 +51,13 @@ final class Coordinator<R> {
           AbortReason.PROFILE_LOCKED,
           AbortReason.POLICY_RESTRICTED);
 
-  private final TransactionManager transactions;
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final Callbacks callbacks;
+  private final PolicyCheck policy;
+  private final RunningIds ids;
   private final TransactionPlan<R> plan;
-  private final Commit commit;
+  private final Attempt attempt;
   private final Deadline deadline;
   private final List<Participation<?>> parties;
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
@@ -60,25 +67,39 @@ final class Coordinator<R> {
   private @Nullable Workspace workspace;
   private @Nullable R value;
 
-  Coordinator(TransactionManager transactions, Host host, TransactionPlan<R> plan) {
-    this.transactions = transactions;
-    this.host = host;
+  Coordinator(
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      Callbacks callbacks,
+      PolicyCheck policy,
+      RunningIds ids,
+      TransactionPlan<R> plan) {
+    this.loop = loop;
+    this.client = client.withBudget(plan.timings());
+    this.callbacks = callbacks;
+    this.policy = policy;
+    this.ids = ids;
     this.plan = plan;
-    this.commit = new Commit(host, plan, this::goPending);
-    this.deadline = new Deadline(host.loop(), plan.timings().waitLimit());
+    this.attempt = new Attempt(this.client, random, plan);
+    this.deadline = new Deadline(loop, plan.timings().waitLimit());
     this.parties = new ArrayList<>(plan.parties().values());
-    parties.sort(Comparator.comparing(Participation::address));
   }
 
-  Coordinator<R> start() {
-    host.inFlight().track(outcome);
-    admit()
-        .thenCompose(admitted -> claim(named(false)))
-        .thenCompose(claimed -> claim(named(true)))
-        .thenCompose(claimed -> host.loop().work(() -> host.callbacks().runFunction(this::runBody)))
-        .thenCompose(done -> post(done).thenCompose(posted -> commit.of(done.drafts())))
-        .whenComplete(this::conclude);
-    return this;
+  /**
+   * Starts the phases, unless {@code admitted} has failed.
+   *
+   * @param server what the handles that the body uses must belong to
+   */
+  void start(CompletableFuture<Void> admitted, Object server) {
+    loop.track(outcome);
+    admitted
+        .thenCompose(open -> reserveId())
+        .thenCompose(reserved -> lock(parties))
+        .thenCompose(locked -> execute(server))
+        .thenCompose(executed -> prepare())
+        .thenCompose(this::decide)
+        .whenComplete(this::apply);
   }
 
   /** The first answer, which may be {@link Outcome.Pending}. Never fails. */
@@ -96,105 +117,121 @@ final class Coordinator<R> {
     return workspace != null;
   }
 
-  private CompletableFuture<Void> admit() {
-    if (transactions.isClosed()) {
-      return failedFuture(
-          new ProfileInactiveException(parties.get(0).address().id(), "the server is closing"));
-    }
+  private CompletableFuture<Void> reserveId() {
     return plan.id() == null
         ? Futures.done()
         : deadline.await(
-            transactions.claimId(commit.journal(), outcome), null, "an earlier call with this id");
+            ids.reserve(attempt.link().journal(), outcome), null, "an earlier call with this id");
   }
 
-  private List<Participation<?>> named(boolean inboxes) {
-    return parties.stream().filter(party -> party.address().inbox() == inboxes).toList();
+  /** Phase 1. Gets each participant's turn on this server, and its stored lock. */
+  private CompletableFuture<Void> lock(Collection<Participation<?>> wanted) {
+    return LockOrder.lockAll(wanted, plan.timings(), deadline);
   }
 
-  private CompletableFuture<Void> claim(List<Participation<?>> inKeyOrder) {
-    List<CompletableFuture<Void>> turns = inKeyOrder.stream().map(Participation::enqueue).toList();
-    CompletableFuture<Void> queued = Futures.done();
-    CompletableFuture<Void> atFront = new CompletableFuture<>();
-    for (int i = 0; i < turns.size(); i++) {
-      CompletableFuture<Void> turn = turns.get(i);
-      ProfileId profile = inKeyOrder.get(i).address().id();
-      queued = queued.thenCompose(earlier -> deadline.await(turn, profile, "other work on it"));
-      // A party that is refused, or becomes blocked, ends the wait for all the others.
-      turn.exceptionally(
-          refusal -> {
-            atFront.completeExceptionally(refusal);
-            return null;
-          });
-    }
-    Futures.forward(queued, atFront);
-    CompletableFuture<Void> locked = atFront;
-    for (Participation<?> party : inKeyOrder) {
-      locked = locked.thenCompose(earlier -> party.lock(deadline));
-    }
-    return locked;
-  }
-
-  private Workspace runBody() {
-    if (plan.paid()) {
-      parties.forEach(party -> transactions.policy().require(party.address().id(), party.owners()));
-    }
-    Workspace drafts = new Workspace(transactions, plan.parties());
-    workspace = drafts;
-    value = drafts.run(plan.body());
-    return drafts;
-  }
-
-  @SuppressWarnings("unchecked") // A plan has an inbox under its address, and nothing else.
-  private CompletableFuture<Void> post(Workspace drafts) {
-    if (drafts.mail().isEmpty()) {
-      return Futures.done();
-    }
-    List<Participation<?>> added = new ArrayList<>();
-    List<Runnable> deliveries = new ArrayList<>();
-    drafts
-        .mail()
-        .forEach(
-            (address, post) -> {
-              Participation<Inbox> named = (Participation<Inbox>) plan.parties().get(address);
-              Participation<Inbox> inbox =
-                  named != null ? named : post.mailroom().inboxOf(address.id(), plan.timings());
-              if (named == null) {
-                added.add(inbox);
+  /** Phase 2. Runs the body on private drafts. The inboxes that it sends to then join in. */
+  private CompletableFuture<Void> execute(Object server) {
+    return callbacks
+        .runOnWorker(
+            () -> {
+              if (plan.paid()) {
+                parties.forEach(party -> policy.require(party.address().id(), party.owners()));
               }
-              deliveries.add(() -> drafts.deliver(inbox, post.letters()));
-            });
-    parties.addAll(added);
-    return Futures.forAll(
-            plan.paid() ? drafts.mail().keySet() : Set.<Address>of(),
-            inbox -> transactions.policy().requireOfRecipient(inbox.id(), plan.timings()))
-        .thenCompose(allowed -> claim(added))
-        .thenCompose(claimed -> host.loop().perform(() -> deliveries.forEach(Runnable::run)));
+              workspace = new Workspace(server, plan.parties());
+              value = workspace.run(plan.body());
+              return workspace.recipients();
+            })
+        .thenCompose(mail -> mail.isEmpty() ? Futures.done() : deliver(mail));
   }
 
-  /** The commit is out and unanswered, so nothing may be built on either possible state. */
-  private void goPending(Throwable why) {
+  private CompletableFuture<Void> deliver(List<Recipients.Delivery<?>> mail) {
+    Map<Object, Participation<?>> added = new LinkedHashMap<>();
+    for (Recipients.Delivery<?> delivery : mail) {
+      if (!plan.parties().containsKey(delivery.inbox().identity())) {
+        added.put(delivery.inbox().identity(), delivery.inbox().enlist());
+      }
+    }
+    parties.addAll(added.values());
+    return Futures.forAll(
+            mail,
+            delivery ->
+                plan.paid()
+                    ? policy.requireOfRecipient(delivery.inbox().id(), plan.timings())
+                    : Futures.done())
+        .thenCompose(allowed -> lock(added.values()))
+        .thenCompose(locked -> loop.perform(() -> requireNonNull(workspace).deliver(added)));
+  }
+
+  /**
+   * Phase 3. Stores each changed draft beside its profile's data, and confirms the others.
+   *
+   * @return the write that decides, unless one head's own write can: it is atomic by itself
+   */
+  private CompletableFuture<Optional<Proposal>> prepare() {
+    Collection<Draft<?>> drafts = requireNonNull(workspace).drafts();
+    Optional<Proposal> proposal =
+        plan.id() == null && plan.memo() == null && changed().size() <= 1
+            ? Optional.empty()
+            : Optional.of(attempt.proposal(drafts, loop.scheduler().now()));
+    return Futures.forAll(
+            drafts,
+            draft -> {
+              if (!draft.changed()) {
+                return draft.confirm(clientFor(draft));
+              }
+              return proposal.isPresent()
+                  ? draft.prepare(attempt.link(), clientFor(draft))
+                  : Futures.done();
+            })
+        .thenApply(everyOneAcknowledged -> proposal);
+  }
+
+  /** Phase 4. Sends the one write that commits, until it is answered, and obeys the answer. */
+  private CompletableFuture<Outcome> decide(Optional<Proposal> proposal) {
+    if (proposal.isEmpty()) {
+      return Futures.forAll(
+              changed(),
+              only ->
+                  only.commitAlone(clientFor(only), clientFor(only).retryingForever(this::doubt)))
+          .thenApply(written -> new Outcome.Committed(attempt.id()));
+    }
+    return client
+        .retryingForever(this::doubt)
+        .sendDecisive(StorageCall.decide(proposal.get()))
+        .thenApply(attempt::outcomeIn);
+  }
+
+  /** The deciding write is out and unanswered, so nothing may be built on either possible state. */
+  private void doubt(Throwable why) {
     if (answer.isDone()) {
       return;
     }
     LOG.warn("The commit of {} is unanswered; they are blocked until it is", addresses(), why);
-    parties.forEach(Participation::block);
+    parties.forEach(Participation::doubt);
     if (plan.id() == null) {
-      transactions.claimId(commit.journal(), outcome); // Its caller now learns the generated id.
+      ids.reserve(attempt.link().journal(), outcome); // Its caller now learns the generated id.
     }
-    answer.complete(resultOf(new Outcome.Pending(commit.id(), host.callbacks().deliver(outcome))));
+    answer.complete(resultOf(new Outcome.Pending(attempt.id(), callbacks.deliver(outcome))));
   }
 
-  private void conclude(@Nullable Outcome decided, @Nullable Throwable failure) {
+  /**
+   * Phase 5. Gives each participant the result, and then tells the caller. It waits for no write.
+   */
+  private void apply(@Nullable Outcome decided, @Nullable Throwable failure) {
     Throwable cause = failure == null ? null : Futures.cause(failure);
-    if (cause != null && commit.mayHaveApplied(cause)) {
-      goPending(cause);
+    if (cause instanceof OutcomeUnknownException) {
+      doubt(cause);
       parties.forEach(Participation::leaveToRecovery);
-      outcome.completeExceptionally(commit.unknown(cause));
+      outcome.completeExceptionally(cause);
       return;
     }
     Outcome known = cause == null ? requireNonNull(decided) : AbortException.outcomeOf(cause);
     Futures.done()
-        .thenCompose(now -> finishParties(known instanceof Outcome.Committed))
+        .thenCompose(
+            now ->
+                known instanceof Outcome.Committed
+                    ? finishCommitted()
+                    : Futures.forAll(parties, party -> party.finish(null)))
         .exceptionally(
             unexpected -> {
               // The outcome stands whatever went wrong here, and the caller must still hear it.
@@ -213,39 +250,33 @@ final class Coordinator<R> {
             });
   }
 
-  private CompletableFuture<Void> finishParties(boolean committed) {
-
-    Map<Participation<?>, Draft<?>> drafts = new HashMap<>();
-    if (workspace != null) {
-      workspace.drafts().forEach(draft -> drafts.put(draft.party(), draft));
-      if (committed) {
-        workspace.mail().forEach((inbox, post) -> post.mailroom().nudge(inbox.id()));
-      }
-    }
-    return Futures.forAll(
-        parties,
-        party -> {
-          Draft<?> draft = drafts.get(party);
-          return draft == null ? party.finish(null) : draft.finish(committed);
-        });
+  private CompletableFuture<Void> finishCommitted() {
+    requireNonNull(workspace).recipients().forEach(delivery -> delivery.onCommitted().run());
+    return Futures.forAll(workspace.drafts(), Draft::finishCommitted);
   }
 
   /** A retried trade usually declines, because the item has gone. The journal knows why. */
   private CompletableFuture<Outcome> checkForReplay(Outcome known) {
-    boolean suspect =
-        plan.id() != null
-            && known instanceof Outcome.Aborted aborted
-            && MAY_BE_REPLAYS.contains(aborted.reason());
-    if (!suspect) {
+    if (plan.id() == null
+        || !(known instanceof Outcome.Aborted aborted)
+        || !MAY_BE_REPLAYS.contains(aborted.reason())) {
       return completedFuture(known);
     }
-    return commit
+    return attempt
         .earlierOutcome()
         .handle(
             (earlier, failure) ->
                 failure == null
                     ? earlier.orElse(known)
                     : AbortException.outcomeOf(Futures.cause(failure)));
+  }
+
+  private List<Draft<?>> changed() {
+    return requireNonNull(workspace).drafts().stream().filter(Draft::changed).toList();
+  }
+
+  private StorageClient clientFor(Draft<?> draft) {
+    return client.about(draft.address().id());
   }
 
   private Result<R> resultOf(Outcome known) {

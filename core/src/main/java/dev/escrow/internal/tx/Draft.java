@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Link;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.StoredProfile;
-import dev.escrow.internal.runtime.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -21,6 +22,7 @@ public final class Draft<T> {
   private Checked<T> checked;
   private List<String> owners;
   private @Nullable Link previous;
+  private @Nullable Link prepared;
 
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
@@ -31,7 +33,7 @@ public final class Draft<T> {
     this.before = party.begin();
     this.checked = before;
     this.owners = party.owners();
-    this.previous = party.holding().last();
+    this.previous = party.stored().last();
   }
 
   /** The draft's value: the same object each time, so that changes to a mutable one count. */
@@ -73,12 +75,12 @@ public final class Draft<T> {
     }
   }
 
-  Participation<T> party() {
-    return party;
+  Address address() {
+    return party.address();
   }
 
   boolean changed() {
-    return checked != before || !owners.equals(party.holding().owners());
+    return checked != before || !owners.equals(party.stored().owners());
   }
 
   Entry.Member member() {
@@ -87,29 +89,26 @@ public final class Draft<T> {
 
   /**
    * Makes sure of a value that the body only read, and may rely on: it must be durable, and this
-   * server must still have its lock. A brief lock on the only participant has just shown both.
+   * server must still have its lock.
    */
-  CompletableFuture<Void> confirm(StorageClient client, boolean alone) {
-    StoredProfile<T> holding = party.holding();
-    if (holding.wouldLose(before)) {
-      return holding.save(before, client);
-    }
-    return alone && party.isBrief() ? Futures.done() : holding.lock().confirm(client);
+  CompletableFuture<Void> confirm(StorageClient client) {
+    StoredProfile<T> stored = party.stored();
+    return stored.wouldLose(before) ? stored.save(before, client) : stored.lock().confirm(client);
   }
 
   CompletableFuture<Void> prepare(Link link, StorageClient client) {
-    return party.holding().prepare(before, checked, owners, link, client);
-  }
-
-  void committed(Link link) {
-    party.holding().committed(checked, owners, link);
+    prepared = link;
+    return party.stored().prepare(before, checked, owners, link, client);
   }
 
   CompletableFuture<Void> commitAlone(StorageClient client, StorageClient retrying) {
-    return party.holding().commitAlone(checked, owners, party.isBrief(), client, retrying);
+    return party.stored().commitAlone(checked, owners, party.isBrief(), client, retrying);
   }
 
-  CompletableFuture<Void> finish(boolean committed) {
-    return party.finish(committed && changed() ? checked : null);
+  CompletableFuture<Void> finishCommitted() {
+    if (prepared != null) {
+      party.stored().committed(checked, owners, prepared);
+    }
+    return party.finish(checked == before ? null : checked);
   }
 }

@@ -6,11 +6,12 @@ import dev.escrow.AbortReason;
 import dev.escrow.Policy;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import java.util.List;
@@ -19,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a paid transaction's owners to the game's {@link Policy}, if it has one. */
 final class PolicyCheck {
-  private final Host host;
+  private final EventLoop loop;
+  private final StorageClient client;
   private final @Nullable Policy policy;
 
-  PolicyCheck(Host host, @Nullable Policy policy) {
-    this.host = host;
+  PolicyCheck(EventLoop loop, StorageClient client, @Nullable Policy policy) {
+    this.loop = loop;
+    this.client = client;
     this.policy = policy;
   }
 
@@ -54,15 +57,18 @@ final class PolicyCheck {
       return Futures.done();
     }
     Address address = Address.profile(recipient);
-    return host.client(recipient, timings)
+    return client
+        .about(recipient)
+        .withBudget(timings)
         .readHead(address)
         .thenCompose(
             head ->
                 head.isEmpty()
                     ? completedFuture(Content.EMPTY)
-                    : new ProfileReader(host, address).resolve(head.get()).thenApply(Head::content))
+                    : new ProfileReader(loop, client, address)
+                        .resolve(head.get())
+                        .thenApply(Head::content))
         .thenCompose(
-            content ->
-                host.loop().perform(() -> require(recipient, content.ownersOrDefault(address))));
+            content -> loop.perform(() -> require(recipient, content.ownersOrDefault(address))));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.escrow.Outcome;
 import dev.escrow.Participant;
 import dev.escrow.Timings;
+import dev.escrow.internal.profile.Participation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -17,8 +18,8 @@ public interface ProfileHandle<T> extends Participant<T> {
   /** Equal for handles that a body may use in place of each other. */
   Object identity();
 
-  /** Starts a party. From now on, later updates wait for it, so it must be finished. */
-  Participation<T> enlist(Timings timings);
+  /** Starts a transaction's part. Later updates wait for it, so it must be finished. */
+  Participation<T> enlist();
 
   /** The timings of the transactions that this profile starts by itself. */
   Timings timings();

@@ -1,7 +1,10 @@
 package dev.escrow.internal.tx;
 
+import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.profile.Participation;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -39,6 +42,10 @@ public record TransactionPlan<R>(
       Timings timings,
       Function<Workspace, R> body) {
     return new TransactionPlan<>(parties, null, Kind.TRANSACTION, memo, false, timings, body);
+  }
+
+  List<ProfileId> profiles() {
+    return parties.values().stream().map(party -> party.address().id()).toList();
   }
 
   Set<Address> named() {

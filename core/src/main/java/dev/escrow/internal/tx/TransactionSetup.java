@@ -11,6 +11,7 @@ import dev.escrow.Result;
 import dev.escrow.Timings;
 import dev.escrow.Transaction;
 import dev.escrow.TransactionBuilder;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.text.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -103,7 +104,7 @@ public final class TransactionSetup implements TransactionBuilder {
       return completedFuture(transactions.refuse(refusal));
     }
     Map<Object, Participation<?>> parties = new LinkedHashMap<>();
-    handles.forEach(handle -> parties.put(handle.identity(), handle.enlist(timings)));
+    handles.forEach(handle -> parties.put(handle.identity(), handle.enlist()));
     return transactions.startForGame(
         new TransactionPlan<>(parties, id, kind, memo, paid, timings, body::apply));
   }
@@ -128,7 +129,7 @@ public final class TransactionSetup implements TransactionBuilder {
     return handles;
   }
 
-  static void requireText(@Nullable String text, String what) {
+  private static void requireText(@Nullable String text, String what) {
     if (text != null && !Texts.isKey(text)) {
       throw new AbortException(AbortReason.INVALID_ID, null, Texts.notAKey(text, what), null);
     }

@@ -4,41 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Participant;
-import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.Transaction;
 import dev.escrow.error.EscrowException;
-import dev.escrow.error.TooLargeException;
-import dev.escrow.internal.format.Address;
-import dev.escrow.internal.text.Texts;
+import dev.escrow.internal.profile.Participation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The drafts and the outgoing mail of one body. Only the body's own thread may use it. */
 public final class Workspace implements Transaction {
-  /** One recipient's messages. */
-  record Post(Mailroom mailroom, List<Letter> letters) {}
-
-  private final TransactionManager transactions;
+  private final Object server;
   private final Map<Object, Draft<?>> drafts = new LinkedHashMap<>();
-  private final NavigableMap<Address, Post> mail = new TreeMap<>();
+  private final Map<Object, List<Recipients.Delivery<?>>> mail = new LinkedHashMap<>();
   private volatile @Nullable Thread owner = Thread.currentThread();
   private @Nullable RuntimeException ending;
 
-  Workspace(TransactionManager transactions, Map<Object, Participation<?>> parties) {
-    this.transactions = transactions;
+  /** Only handles whose transactions are {@code server} belong here. */
+  Workspace(Object server, Map<Object, Participation<?>> parties) {
+    this.server = server;
     parties.forEach((identity, party) -> drafts.put(identity, new Draft<>(party, true)));
   }
 
-  /** The draft of the party that the plan has under this identity. */
-  @SuppressWarnings("unchecked") // The caller enlisted that party, and knows its type.
+  /** The draft of the participant that the plan has under this identity. */
+  @SuppressWarnings("unchecked") // The caller enlisted that participant, and knows its type.
   public <T> Draft<T> draftOf(Object identity) {
     return (Draft<T>) requireNonNull(drafts.get(identity));
   }
@@ -56,7 +49,13 @@ public final class Workspace implements Transaction {
   @Override
   public void send(ProfileStore<?> store, String key, Object message) {
     requireInsideBody();
-    if (!(store instanceof Mailroom mailroom) || mailroom.transactions() != transactions) {
+    Recipients.Delivery<?> delivery;
+    try {
+      delivery = store instanceof Recipients recipients ? recipients.address(key, message) : null;
+    } catch (EscrowException unsendable) {
+      throw end(unsendable);
+    }
+    if (delivery == null || !server.equals(delivery.inbox().transactions())) {
       throw end(
           new AbortException(
               AbortReason.DIFFERENT_ESCROW,
@@ -64,15 +63,7 @@ public final class Workspace implements Transaction {
               store.name() + " is another server's store",
               null));
     }
-    ProfileId recipient = new ProfileId(store.name(), Texts.requireKey(key, "key"));
-    try {
-      Letter letter = mailroom.letter(recipient, message);
-      mail.computeIfAbsent(Address.inboxOf(recipient), it -> new Post(mailroom, new ArrayList<>()))
-          .letters
-          .add(letter);
-    } catch (EscrowException unsendable) {
-      throw end(unsendable);
-    }
+    mail.computeIfAbsent(delivery.inbox().identity(), inbox -> new ArrayList<>()).add(delivery);
   }
 
   @Override
@@ -104,34 +95,32 @@ public final class Workspace implements Transaction {
     return drafts.values();
   }
 
-  /** By inbox, in the order of locking. */
-  NavigableMap<Address, Post> mail() {
-    return mail;
+  /** One delivery for each inbox that the body sent to. */
+  List<Recipients.Delivery<?>> recipients() {
+    return mail.values().stream().<Recipients.Delivery<?>>map(toOne -> toOne.get(0)).toList();
   }
 
-  /** Adds mail to a locked inbox, which becomes a participant if it was not one. Workers only. */
-  void deliver(Participation<Inbox> inbox, List<Letter> letters) {
-    drafts.computeIfAbsent(inbox.address(), absent -> new Draft<>(inbox, false));
-    Draft<Inbox> draft = draftOf(inbox.address());
-    List<Letter> all = new ArrayList<>(draft.get().letters());
-    all.addAll(letters);
-    ProfileId recipient = inbox.address().id();
-    if (all.size() > Inbox.MAX_LETTERS) {
-      String problem = "its inbox is full, at " + Inbox.MAX_LETTERS + " messages";
-      throw new AbortException(AbortReason.INBOX_FULL, recipient, problem, null);
-    }
-    try {
-      draft.apply(before -> new Inbox(all));
-    } catch (TooLargeException full) {
-      String problem = "its inbox is full, at " + Inbox.MAX_BYTES + " bytes";
-      throw new AbortException(AbortReason.INBOX_FULL, recipient, problem, full);
-    }
+  /**
+   * Puts the mail in its inboxes, of which these have been locked since the body ran. Workers only.
+   */
+  void deliver(Map<Object, Participation<?>> added) {
+    added.forEach((identity, inbox) -> drafts.put(identity, new Draft<>(inbox, false)));
+    mail.forEach(
+        (identity, deliveries) -> {
+          deliveries.forEach(this::deliver);
+          draftOf(identity).seal();
+        });
+  }
+
+  private <T> void deliver(Recipients.Delivery<T> delivery) {
+    Draft<T> inbox = draftOf(delivery.inbox().identity());
+    inbox.set(delivery.change().apply(inbox.get()));
   }
 
   private <T> Draft<T> draft(Participant<T> participant) {
     requireInsideBody();
     if (participant instanceof ProfileHandle<T> handle
-        && handle.transactions() == transactions
+        && server.equals(handle.transactions())
         && drafts.containsKey(handle.identity())) {
       return draftOf(handle.identity());
     }

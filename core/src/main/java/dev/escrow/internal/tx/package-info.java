@@ -1,8 +1,9 @@
 /**
- * Changes several profiles as one unit. Each first stores its draft beside its data; one
- * conditional write on the journal record then decides, and whoever next locks a participant can
- * finish the job. Start with {@link dev.escrow.internal.tx.Coordinator}. Loop only, unless noted.
- * Not API.
+ * Changes several profiles as one unit, by two-phase commit. Not API.
+ *
+ * <p>Each participant first stores its draft beside its data. One conditional write on the journal
+ * record then decides, and whoever next locks a participant can finish the job. Start with {@link
+ * dev.escrow.internal.tx.Coordinator}.
  */
 @NullMarked
 package dev.escrow.internal.tx;

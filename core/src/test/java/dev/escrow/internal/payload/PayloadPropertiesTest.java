@@ -8,7 +8,8 @@ import dev.escrow.Metrics;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.CorruptDataException;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.SchemaSettings;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Chunk;
@@ -34,6 +35,8 @@ import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.constraints.Size;
 
 class PayloadPropertiesTest {
+  private static final EventLoop LOOP = new EventLoop(null);
+  private static final RandomSource RANDOM = new RandomSource(new Random(0));
   private static final ProfileId ALICE = new ProfileId("players", "alice");
   private static final Address ADDRESS = Address.profile(ALICE);
 
@@ -122,7 +125,7 @@ class PayloadPropertiesTest {
 
     Packed packed = Packed.against(null, data).orElseThrow().patchedTo(draft).orElseThrow();
 
-    assertThat(unpack(host(new InMemoryStorage()), packed.payload())).isEqualTo(draft);
+    assertThat(unpack(client(new InMemoryStorage()), packed.payload())).isEqualTo(draft);
   }
 
   @Property(tries = 12, seed = "7")
@@ -132,32 +135,32 @@ class PayloadPropertiesTest {
     byte[] data = new byte[900_000];
     random.nextBytes(data);
     InMemoryStorage table = new InMemoryStorage();
-    Host host = host(table);
-    Payload payload = store(host, table, data);
+    StorageClient client = client(table);
+    Payload payload = store(client, table, data);
     List<Item> chunks = table.list(ADDRESS.partition(), Chunk.PREFIX).join();
     assertThat(chunks).hasSize(3);
-    assertThat(unpack(host, payload)).isEqualTo(data);
+    assertThat(unpack(client, payload)).isEqualTo(data);
 
     Item chunk = chunks.get(victim);
     Item swapped = new Item(chunk.key(), chunk.version(), chunks.get((victim + 1) % 3).fields());
     table.write(swapped, Condition.exactly(chunk.version())).join();
-    assertThatThrownBy(() -> unpack(host, payload)).hasCauseInstanceOf(CorruptDataException.class);
+    assertThatThrownBy(() -> unpack(client, payload))
+        .hasCauseInstanceOf(CorruptDataException.class);
 
     table.delete(chunk.key(), chunk.version()).join();
-    assertThatThrownBy(() -> unpack(host, payload)).hasCauseInstanceOf(CorruptDataException.class);
+    assertThatThrownBy(() -> unpack(client, payload))
+        .hasCauseInstanceOf(CorruptDataException.class);
   }
 
-  private static Host host(InMemoryStorage table) {
-    RandomSource dice = new RandomSource(new Random(0));
-    return new Host(
-        table, new EventLoop(null), dice, null, Timings.defaults(), new Metrics() {}, 4);
+  private static StorageClient client(InMemoryStorage table) {
+    return new StorageClient(
+        table, LOOP, RANDOM, new Monitor(LOOP, new Metrics() {}), Timings.defaults(), 4);
   }
 
-  private static Payload store(Host host, InMemoryStorage table, byte[] data) {
+  private static Payload store(StorageClient client, InMemoryStorage table, byte[] data) {
     Head head = Head.created(ADDRESS, 1, null);
     Payload payload =
-        host.loop()
-            .submit(() -> new Chunks(host, head).store(() -> data, host.client(ALICE)))
+        LOOP.submit(() -> new Chunks(LOOP, client, RANDOM, head).store(() -> data, client))
             .join()
             .payload();
     Content content = new Content(List.of(), List.of(), payload, null, null, DeltaCost.NONE);
@@ -165,9 +168,9 @@ class PayloadPropertiesTest {
     return payload;
   }
 
-  private static byte[] unpack(Host host, Payload payload) {
-    Unpacker unpacker = new Unpacker(host, ADDRESS, host.client(ALICE));
-    return host.loop().submit(() -> unpacker.unpack(payload, List.of())).join().get().bytes();
+  private static byte[] unpack(StorageClient client, Payload payload) {
+    Unpacker unpacker = new Unpacker(LOOP, ADDRESS, client);
+    return LOOP.submit(() -> unpacker.unpack(payload, List.of())).join().get().bytes();
   }
 
   private static void requireCorrupt(byte[] frame) {

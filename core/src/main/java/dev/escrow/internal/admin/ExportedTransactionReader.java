@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one transaction of an export, whose fields may come in any order. One thread. */
-final class TransactionReader {
+final class ExportedTransactionReader {
   /**
    * A transaction as the file gives it.
    *
@@ -45,14 +45,14 @@ final class TransactionReader {
   private @Nullable String memo;
   private @Nullable Link link;
 
-  private TransactionReader(ExportTokens tokens) {
+  private ExportedTransactionReader(ExportTokens tokens) {
     this.tokens = tokens;
   }
 
   static Read read(ExportTokens tokens) throws IOException {
     tokens.expect(JsonToken.START_OBJECT, "a transaction in { }");
     JsonLocation start = tokens.location();
-    TransactionReader reader = new TransactionReader(tokens);
+    ExportedTransactionReader reader = new ExportedTransactionReader(tokens);
     for (String field; (field = tokens.nextField()) != null; ) {
       reader.read(field);
     }

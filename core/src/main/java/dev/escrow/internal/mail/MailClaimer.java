@@ -1,21 +1,23 @@
-package dev.escrow.internal.session;
+package dev.escrow.internal.mail;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.Timings;
-import dev.escrow.internal.client.Host;
+import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.profile.LockedProfile;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
-import dev.escrow.internal.shared.SharedProfiles;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.text.Redaction;
 import dev.escrow.internal.tx.Draft;
-import dev.escrow.internal.tx.Inbox;
-import dev.escrow.internal.tx.Letter;
-import dev.escrow.internal.tx.Participation;
+import dev.escrow.internal.tx.ProfileHandle;
 import dev.escrow.internal.tx.TransactionPlan;
 import dev.escrow.internal.tx.Workspace;
 import java.time.Duration;
@@ -26,13 +28,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves a session's mail from its inbox into the profile, in transactions over both. Loop only. */
-final class MailClaimer<T> {
+/** Moves a session's mail from its inbox into the profile, in transactions over both. */
+public final class MailClaimer<T> {
   private static final Logger LOG = LoggerFactory.getLogger(MailClaimer.class);
 
   /** The game's updates wait while a claim does, so it soon gives up and comes back. */
@@ -46,11 +49,15 @@ final class MailClaimer<T> {
   /** How soon refused mail is tried on a changed profile. That happens in memory, and is free. */
   private static final Duration RECONSIDER_AFTER = Duration.ofSeconds(1);
 
-  private final Host host;
-  private final SharedProfiles shared;
-  private final Session<T> session;
-  private final SessionType.Mail<T> mail;
-  private final Address inbox;
+  private final EventLoop loop;
+  private final StorageClient client;
+  private final RandomSource random;
+  private final Callbacks callbacks;
+  private final ProfileHandle<T> session;
+  private final LockedProfile<T> profile;
+  private final Mailroom<T, ?> mailroom;
+  private final ProfileHandle<Inbox> inbox;
+  private final Consumer<MailRefusal> onRefused;
   private Runnable cancelNext = () -> {};
   private boolean running;
   private boolean nudgedMeanwhile;
@@ -58,24 +65,34 @@ final class MailClaimer<T> {
   private Set<Letter> refused = Set.of();
   private Runnable cancelReconsidering = () -> {};
 
-  MailClaimer(Host host, SharedProfiles shared, Session<T> session, SessionType.Mail<T> mail) {
-    this.host = host;
-    this.shared = shared;
+  public MailClaimer(
+      EventLoop loop,
+      StorageClient client,
+      RandomSource random,
+      Callbacks callbacks,
+      ProfileHandle<T> session,
+      LockedProfile<T> profile,
+      Mailroom<T, ?> mailroom,
+      Consumer<MailRefusal> onRefused) {
+    this.loop = loop;
+    this.client = client;
+    this.random = random;
+    this.callbacks = callbacks;
     this.session = session;
-    this.mail = mail;
-    this.inbox = Address.inboxOf(session.id());
-    session
-        .keeper()
-        .ended()
-        .thenRun(
-            () -> {
-              cancelNext.run();
-              cancelReconsidering.run();
-            });
+    this.profile = profile;
+    this.mailroom = mailroom;
+    this.inbox = mailroom.inboxOf(session.id());
+    this.onRefused = onRefused;
+  }
+
+  /** Stops the timers, once the session has ended. */
+  public void stop() {
+    cancelNext.run();
+    cancelReconsidering.run();
   }
 
   /** Looks in the inbox now, or as soon as the current look is over. */
-  void check() {
+  public void check() {
     nudgedMeanwhile = running;
     if (running || isOver()) {
       return;
@@ -83,13 +100,12 @@ final class MailClaimer<T> {
     running = true;
     cancelNext.run();
     CompletableFuture<Boolean> claimed =
-        new ProfileReader(host, inbox)
-            .view(mail.inboxes().schema())
+        new ProfileReader(loop, client, Address.inboxOf(session.id()))
+            .view(InboxSchema.INSTANCE, callbacks)
             .thenCompose(
                 view -> isWorthClaiming(view.map(it -> it.value().letters()).orElse(List.of())))
             .thenCompose(worth -> worth && !isOver() ? claim() : completedFuture(true));
-    host.inFlight()
-        .track(claimed)
+    loop.track(claimed)
         .whenComplete(
             (done, failure) -> {
               running = false;
@@ -106,22 +122,21 @@ final class MailClaimer<T> {
     if (waiting.isEmpty() || !refused.containsAll(waiting)) {
       return completedFuture(!waiting.isEmpty());
     }
-    return wouldAcceptAny(waiting, session.value());
+    return wouldAcceptAny(waiting, profile.live().value());
   }
 
   private CompletableFuture<Boolean> wouldAcceptAny(Collection<Letter> letters, Checked<T> value) {
     Predicate<Letter> accepted =
         letter -> {
           try {
-            T changed = mail.handler().apply(session.id(), letter).apply(value.get());
-            session.keeper().schema().accept(session.id(), value, changed);
+            T changed = mailroom.effectOf(session.id(), letter).apply(value.get());
+            profile.schema().accept(session.id(), value, changed);
             return true;
           } catch (Throwable stillRefused) {
             return false;
           }
         };
-    return host.loop()
-        .work(() -> host.callbacks().runFunction(() -> letters.stream().anyMatch(accepted)));
+    return callbacks.runOnWorker(() -> letters.stream().anyMatch(accepted));
   }
 
   /** While refused mail waits, tries it on each new value of the profile. */
@@ -131,22 +146,21 @@ final class MailClaimer<T> {
       return;
     }
     cancelReconsidering =
-        host.loop()
-            .after(
-                RECONSIDER_AFTER,
-                () -> {
-                  Checked<T> value = session.value();
-                  if (value != tried) {
-                    wouldAcceptAny(refused, value)
-                        .thenAccept(
-                            would -> {
-                              if (would) {
-                                check();
-                              }
-                            });
-                  }
-                  reconsider(value);
-                });
+        loop.after(
+            RECONSIDER_AFTER,
+            () -> {
+              Checked<T> value = profile.live().value();
+              if (value != tried) {
+                wouldAcceptAny(refused, value)
+                    .thenAccept(
+                        would -> {
+                          if (would) {
+                            check();
+                          }
+                        });
+              }
+              reconsider(value);
+            });
   }
 
   private void noteRefused(Map<Letter, Throwable> causes) {
@@ -157,7 +171,7 @@ final class MailClaimer<T> {
                 "{}: a message was refused, and stays in the inbox",
                 session,
                 Redaction.forLog(cause));
-            session.events().mailRefused(new MailRefusal(session.id(), letter.json(), cause));
+            onRefused.accept(new MailRefusal(session.id(), letter.json(), cause));
           }
         });
     refused = causes.keySet();
@@ -169,24 +183,23 @@ final class MailClaimer<T> {
       check();
     } else if (!isOver()) {
       Duration backoff = RETRY_AFTER.multipliedBy(Math.min(failures, 15));
-      Duration delay = host.random().jitter(failures == 0 ? LOOK_AGAIN_AFTER : backoff, 0.5);
-      cancelNext = host.loop().after(delay, this::check);
+      Duration delay = random.jitter(failures == 0 ? LOOK_AGAIN_AFTER : backoff, 0.5);
+      cancelNext = loop.after(delay, this::check);
     }
   }
 
   private boolean isOver() {
-    return session.state() == Profile.State.ENDED;
+    return profile.visibleState() == Profile.State.ENDED;
   }
 
   private CompletableFuture<Boolean> claim() {
-    Timings timings = host.timings().withWaitLimit(WAIT_LIMIT);
-    return host.loop()
-        .work(() -> session.enlist(timings))
+    Timings timings = session.timings().withWaitLimit(WAIT_LIMIT);
+    return loop.work(() -> session.enlist())
         .thenCompose(
             recipient -> {
               Map<Object, Participation<?>> parties = new LinkedHashMap<>();
               parties.put(session, recipient);
-              parties.put(inbox, shared.party(inbox, mail.inboxes(), timings));
+              parties.put(inbox, inbox.enlist());
               return session
                   .transactions()
                   .run(TransactionPlan.internal(parties, null, timings, this::body));
@@ -200,13 +213,13 @@ final class MailClaimer<T> {
 
   /** Returns the messages that stay, with the reason for each. */
   private Map<Letter, Throwable> body(Workspace workspace) {
-    Draft<T> profile = workspace.draftOf(session);
+    Draft<T> recipient = workspace.draftOf(session);
     Draft<Inbox> letters = workspace.draftOf(inbox);
     List<Letter> kept = new ArrayList<>();
     Map<Letter, Throwable> causes = new LinkedHashMap<>();
     for (Letter letter : letters.get().letters()) {
       try {
-        profile.apply(mail.handler().apply(session.id(), letter));
+        recipient.apply(mailroom.effectOf(session.id(), letter));
       } catch (Throwable failure) {
         causes.put(letter, failure);
         kept.add(letter);

@@ -1,12 +1,10 @@
-package dev.escrow.internal.session;
+package dev.escrow.internal.profile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.error.BusyException;
 import dev.escrow.error.EscrowException;
-import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.runtime.AsyncMutex;
@@ -26,77 +24,55 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A session's live value, and the order of the changes to it. Thread-safe.
+ * A profile's value in memory, and the order of the changes to it. Thread-safe.
  *
  * <p>A transaction places a hold when the game starts it. An update runs at once unless there is a
- * hold; otherwise it runs when the holds before it have ended, or when whoever is at the front of
- * the session's queue needs it. Update functions run under this object's monitor, so the loop calls
- * only the methods that say that it may.
+ * hold. Otherwise it runs when the holds before it have ended, or when whoever is at the front of
+ * the profile's queue needs it. Update functions run under this object's monitor, so the loop calls
+ * a synchronized method only while no update can be running.
  */
-final class LiveValue<T> {
+public final class LiveValue<T> {
   private static final Logger LOG = LoggerFactory.getLogger(LiveValue.class);
 
-  private record Deferred<T>(long ticket, UnaryOperator<T> change, CompletableFuture<T> result) {}
+  private record Deferred<T>(long position, UnaryOperator<T> change, CompletableFuture<T> result) {}
 
   private final ProfileId id;
   private final Schema<T> schema;
   private final Callbacks callbacks;
   private final Runnable onChanged;
-  private final AtomicLong tickets = new AtomicLong();
+  private final AtomicLong positions = new AtomicLong();
   private final NavigableSet<Long> holds = new TreeSet<>();
   private final Queue<Deferred<T>> deferred = new ArrayDeque<>(0);
   private final AtomicInteger unanswered = new AtomicInteger();
   private long runningHold;
   private volatile Checked<T> value;
   private volatile boolean held;
-  private volatile boolean blocked;
-  private volatile @Nullable Supplier<EscrowException> sealed;
+  private volatile @Nullable Supplier<EscrowException> refusal;
 
-  LiveValue(
-      ProfileId id, Schema<T> schema, Checked<T> value, Callbacks callbacks, Runnable onChanged) {
+  LiveValue(ProfileId id, Schema<T> schema, Callbacks callbacks, Runnable onChanged) {
     this.id = id;
     this.schema = schema;
-    this.value = value;
+    this.value = schema.template();
     this.callbacks = callbacks;
     this.onChanged = onChanged;
   }
 
-  /** The loop may call it. */
-  Checked<T> value() {
+  public Checked<T> value() {
     return value;
   }
 
-  /** The loop may call it. */
-  Profile.State state() {
-    if (sealed != null) {
-      return Profile.State.ENDED;
-    }
-    if (blocked) {
-      return Profile.State.BLOCKED;
-    }
-    return held ? Profile.State.IN_TRANSACTION : Profile.State.ACTIVE;
+  /** A number above that of every update so far. */
+  public long position() {
+    return positions.incrementAndGet();
   }
 
-  /** Why the profile cannot be saved, if it cannot. The loop may call it. */
-  @Nullable EscrowException refusal() {
-    Supplier<EscrowException> ended = sealed;
-    if (ended != null) {
-      return ended.get();
-    }
-    return blocked ? blockedError() : null;
-  }
-
-  /** A number above that of every update so far. The loop may call it. */
-  long ticket() {
-    return tickets.incrementAndGet();
-  }
-
-  synchronized CompletableFuture<T> update(UnaryOperator<T> change) {
-    Deferred<T> update = new Deferred<>(ticket(), change, new CompletableFuture<>());
+  /** Applies a change now, or after the transactions that have been started. */
+  public synchronized CompletableFuture<T> update(UnaryOperator<T> change) {
+    Deferred<T> update = new Deferred<>(position(), change, new CompletableFuture<>());
     unanswered.incrementAndGet();
-    Supplier<EscrowException> ended = sealed;
-    if (ended != null) {
-      refuse(update, ended.get());
+    EscrowException closed = refusal();
+    if (closed != null) {
+      refuse(update, closed);
     } else if (holds.isEmpty()) {
       apply(update);
     } else if (deferred.size() == AsyncMutex.CAPACITY) {
@@ -107,17 +83,47 @@ final class LiveValue<T> {
     return update.result;
   }
 
-  /** Makes later updates wait, and returns the hold's ticket. */
-  synchronized long hold() {
-    long ticket = ticket();
-    holds.add(ticket);
-    held = true;
-    return ticket;
+  /** Takes the value that a lock found, while no update can be running. */
+  void startFrom(Checked<T> stored) {
+    value = stored;
   }
 
-  /** Runs the updates before the ticket. The caller must be at the front of the session's queue. */
-  synchronized Checked<T> catchUp(long ticket) {
-    while (!deferred.isEmpty() && deferred.peek().ticket < ticket) {
+  boolean isHeld() {
+    return held;
+  }
+
+  /** Whether an update is waiting or running. */
+  boolean hasUnanswered() {
+    return unanswered.get() > 0;
+  }
+
+  /** Refuses new updates for good. Those that are running or waiting still apply. */
+  void close(Supplier<EscrowException> reason) {
+    refusal = reason;
+  }
+
+  boolean isClosed() {
+    return refusal != null;
+  }
+
+  @Nullable EscrowException refusal() {
+    Supplier<EscrowException> closed = refusal;
+    return closed == null ? null : closed.get();
+  }
+
+  /** Makes later updates wait, and returns the hold's position. */
+  synchronized long hold() {
+    long position = position();
+    holds.add(position);
+    held = true;
+    return position;
+  }
+
+  /**
+   * Runs the updates before the position. The caller must be at the front of the profile's queue.
+   */
+  synchronized Checked<T> catchUp(long position) {
+    while (!deferred.isEmpty() && deferred.peek().position < position) {
       apply(deferred.remove());
     }
     return value;
@@ -138,14 +144,13 @@ final class LiveValue<T> {
     }
     if (runningHold == hold) {
       runningHold = 0;
-      blocked = false;
     }
     if (runningHold == 0) {
       catchUp(holds.isEmpty() ? Long.MAX_VALUE : holds.first());
     }
   }
 
-  /** As {@link #end}, unless updates are waiting. The loop may call it for the running hold. */
+  /** As {@link #end} of the running hold, unless updates are waiting. */
   synchronized boolean tryEnd(long hold, @Nullable Checked<T> committed) {
     if (!deferred.isEmpty()) {
       return false;
@@ -154,24 +159,9 @@ final class LiveValue<T> {
     return true;
   }
 
-  /** Refuses saves until the running hold ends. Updates go on waiting. The loop may call it. */
-  void block() {
-    blocked = true;
-  }
-
-  /** Refuses new updates for good. One that is running still finishes. The loop may call it. */
-  void seal(Supplier<EscrowException> refusal) {
-    sealed = refusal;
-  }
-
-  /** Whether an update is waiting or running. The loop may call it. */
-  boolean hasUnanswered() {
-    return unanswered.get() > 0;
-  }
-
-  synchronized void refuseDeferred(EscrowException refusal) {
+  synchronized void refuseDeferred(EscrowException reason) {
     while (!deferred.isEmpty()) {
-      refuse(deferred.remove(), refusal);
+      refuse(deferred.remove(), reason);
     }
   }
 
@@ -212,9 +202,5 @@ final class LiveValue<T> {
     }
     unanswered.decrementAndGet();
     update.result.completeExceptionally(cause);
-  }
-
-  private ProfileInactiveException blockedError() {
-    return new ProfileInactiveException(id, "it is blocked until a transaction's outcome is known");
   }
 }

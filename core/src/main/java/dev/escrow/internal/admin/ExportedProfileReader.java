@@ -9,10 +9,10 @@ import dev.escrow.error.InvalidDataException;
 import dev.escrow.internal.codec.SchemaSettings;
 import dev.escrow.internal.codec.value.Refusal;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.mail.Inbox;
+import dev.escrow.internal.mail.Letter;
 import dev.escrow.internal.profile.Owners;
 import dev.escrow.internal.text.Texts;
-import dev.escrow.internal.tx.Inbox;
-import dev.escrow.internal.tx.Letter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one profile of an export, whose fields may come in any order. One thread. */
-final class ProfileReader {
+final class ExportedProfileReader {
   /** The most that the names of a profile's migrations may take, so that its head fits. */
   private static final int MIGRATION_BYTES = 64 * 1024;
 
@@ -38,17 +38,17 @@ final class ProfileReader {
   private byte @Nullable [] data;
   private boolean base64;
   private @Nullable List<byte[]> messages;
-  private List<TransactionReader.Read> history = List.of();
-  private List<TransactionReader.Read> inboxHistory = List.of();
+  private List<ExportedTransactionReader.Read> history = List.of();
+  private List<ExportedTransactionReader.Read> inboxHistory = List.of();
 
-  private ProfileReader(ExportTokens tokens) {
+  private ExportedProfileReader(ExportTokens tokens) {
     this.tokens = tokens;
     this.start = tokens.location();
   }
 
   static Wanted.Profile read(ExportTokens tokens) throws IOException {
     tokens.expect(JsonToken.START_OBJECT, "a profile in { }");
-    ProfileReader reader = new ProfileReader(tokens);
+    ExportedProfileReader reader = new ExportedProfileReader(tokens);
     try {
       for (String field; (field = tokens.nextField()) != null; ) {
         reader.read(field);
@@ -127,12 +127,12 @@ final class ProfileReader {
       Address address,
       @Nullable Document document,
       @Nullable Revision revision,
-      List<TransactionReader.Read> listed) {
-    List<TransactionReader.Read> own =
+      List<ExportedTransactionReader.Read> listed) {
+    List<ExportedTransactionReader.Read> own =
         listed.stream().filter(it -> it.entry().memberAt(address).isPresent()).toList();
     Set<String> seen = new HashSet<>();
     List<Recorded> history = new ArrayList<>();
-    for (TransactionReader.Read read : own) {
+    for (ExportedTransactionReader.Read read : own) {
       read.recorded().filter(it -> seen.add(it.link().journal())).ifPresent(history::add);
     }
     return new Wanted(
@@ -163,11 +163,11 @@ final class ProfileReader {
     return read;
   }
 
-  private List<TransactionReader.Read> readHistory() throws IOException {
+  private List<ExportedTransactionReader.Read> readHistory() throws IOException {
     tokens.expect(JsonToken.START_ARRAY, "a list of transactions");
-    List<TransactionReader.Read> read = new ArrayList<>();
+    List<ExportedTransactionReader.Read> read = new ArrayList<>();
     while (tokens.nextElement()) {
-      read.add(TransactionReader.read(tokens));
+      read.add(ExportedTransactionReader.read(tokens));
     }
     return read;
   }

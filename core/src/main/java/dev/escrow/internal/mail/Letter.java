@@ -1,4 +1,4 @@
-package dev.escrow.internal.tx;
+package dev.escrow.internal.mail;
 
 import java.util.List;
 

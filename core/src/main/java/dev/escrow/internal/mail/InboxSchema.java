@@ -1,11 +1,10 @@
-package dev.escrow.internal.tx;
+package dev.escrow.internal.mail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.ProfileId;
-import dev.escrow.error.TooLargeException;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.codec.json.Json;
@@ -47,7 +46,7 @@ public final class InboxSchema implements Schema<Inbox> {
     Encoded encoded = new Encoded(new Inbox(List.copyOf(next.letters())));
     int size = encoded.bytes.length;
     if (size > Inbox.MAX_BYTES && next.letters().size() >= previous.get().letters().size()) {
-      throw new TooLargeException(profile, "the inbox", size, Inbox.MAX_BYTES);
+      throw Inbox.full(profile, Inbox.MAX_BYTES + " bytes");
     }
     return encoded;
   }

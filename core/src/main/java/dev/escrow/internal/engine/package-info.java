@@ -1,0 +1,5 @@
+/** Wires locks, profiles and transactions together. Not API. */
+@NullMarked
+package dev.escrow.internal.engine;
+
+import org.jspecify.annotations.NullMarked;
