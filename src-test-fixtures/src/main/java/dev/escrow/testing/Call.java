@@ -26,16 +26,24 @@ public final class Call {
   private final Key key;
   private final @Nullable Item item;
   private final @Nullable Proposal proposal;
+  private final boolean write;
   private final long startNanos;
   private volatile Fault fault = Fault.NONE;
   private volatile OptionalLong endNanos = OptionalLong.empty();
   private volatile @Nullable Object answer;
 
-  Call(Step step, Key key, @Nullable Item item, @Nullable Proposal proposal, long startNanos) {
+  Call(
+      Step step,
+      Key key,
+      @Nullable Item item,
+      @Nullable Proposal proposal,
+      boolean write,
+      long startNanos) {
     this.step = step;
     this.key = key;
     this.item = item;
     this.proposal = proposal;
+    this.write = write;
     this.startNanos = startNanos;
   }
 
@@ -65,6 +73,19 @@ public final class Call {
   /** Whether the call touches an inbox. */
   public boolean isInbox() {
     return Step.isInbox(key);
+  }
+
+  /** The {@link dev.escrow.Escrow#serverId() server} whose beat or requests it touches, if any. */
+  public Optional<String> server() {
+    String partition = key.partition();
+    return step != Step.SCAN && Step.isPresence(key)
+        ? Optional.of(partition.substring(partition.indexOf('#') + 1))
+        : Optional.empty();
+  }
+
+  /** Whether the call writes, deletes or decides, and so takes write capacity. */
+  public boolean isWrite() {
+    return write;
   }
 
   /** The item, if the call writes a whole one. */

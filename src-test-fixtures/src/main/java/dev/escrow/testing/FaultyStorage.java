@@ -8,6 +8,7 @@ import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Storage;
+import dev.escrow.storage.StorageException;
 import dev.escrow.storage.Version;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class FaultyStorage implements Storage {
 
   private final Storage table;
   private final Machine machine;
+  private final Service service;
   private final List<Injection> injections = new CopyOnWriteArrayList<>();
   private volatile Function<Call, Fault> policy = call -> Fault.NONE;
   private volatile Injection heldByPolicy = unarmed();
@@ -40,8 +42,13 @@ public final class FaultyStorage implements Storage {
   private volatile Consumer<Call> onEnd = call -> {};
 
   FaultyStorage(Storage table, Machine machine) {
+    this(table, machine, Service.DIRECT);
+  }
+
+  FaultyStorage(Storage table, Machine machine, Service service) {
     this.table = requireNonNull(table, "storage");
     this.machine = machine;
+    this.service = service;
   }
 
   /**
@@ -100,7 +107,10 @@ public final class FaultyStorage implements Storage {
     onEnd = onEnd.andThen(listener);
   }
 
-  /** Keeps every call from now on, but for {@link Step#isRoutine() routine} ones, in the result. */
+  /**
+   * Keeps every call from now on, but for {@link Step#isRoutine() routine} ones, in the result. A
+   * load test should read {@link TestCluster#usage} instead, which keeps only counts.
+   */
   public List<Call> record() {
     List<Call> calls = Collections.synchronizedList(new ArrayList<>());
     onCall(
@@ -114,48 +124,50 @@ public final class FaultyStorage implements Storage {
 
   @Override
   public CompletableFuture<Optional<Item>> read(Key key) {
-    return send(Step.ofRead(key), key, null, () -> table.read(key));
+    return sendRead(Step.ofRead(key), key, () -> table.read(key));
   }
 
   @Override
   public CompletableFuture<List<Item>> list(String partition, String sortPrefix) {
     Key key = new Key(partition, sortPrefix);
-    return send(Step.ofRead(key), key, null, () -> table.list(partition, sortPrefix));
+    return sendRead(Step.ofRead(key), key, () -> table.list(partition, sortPrefix));
   }
 
   @Override
   public CompletableFuture<Boolean> write(Item item, Condition condition) {
-    return send(Step.ofWrite(item), item.key(), item, () -> table.write(item, condition));
+    return sendWrite(Step.ofWrite(item), item.key(), item, () -> table.write(item, condition));
   }
 
   @Override
   public CompletableFuture<Boolean> delete(Key key, Version version) {
-    return send(Step.ofDelete(key), key, null, () -> table.delete(key, version));
+    return sendWrite(Step.ofDelete(key), key, null, () -> table.delete(key, version));
   }
 
   @Override
   public CompletableFuture<Item> decide(Proposal proposal) {
     Step step = proposal.entry() == null ? Step.RULE_OUT : Step.DECIDE;
-    return send(step, proposal.key(), null, proposal, () -> table.decide(proposal));
+    return send(
+        () -> new Call(step, proposal.key(), null, proposal, true, machine.world().nanoTime()),
+        () -> table.decide(proposal));
   }
 
   @Override
   public CompletableFuture<Page> scan(
       String partitionPrefix, String sortPrefix, @Nullable String cursor) {
     Key key = new Key(partitionPrefix, sortPrefix);
-    return send(Step.SCAN, key, null, () -> table.scan(partitionPrefix, sortPrefix, cursor));
+    return sendRead(Step.SCAN, key, () -> table.scan(partitionPrefix, sortPrefix, cursor));
   }
 
   @Override
   public CompletableFuture<Page> scan(
       String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
     Key key = new Key(partitionPrefix, sortPrefix);
-    return send(Step.SCAN, key, null, () -> table.scan(partitionPrefix, sortPrefix, cursor, limit));
+    return sendRead(Step.SCAN, key, () -> table.scan(partitionPrefix, sortPrefix, cursor, limit));
   }
 
   @Override
   public CompletableFuture<Void> verify() {
-    return send(Step.VERIFY, TABLE, null, table::verify);
+    return sendRead(Step.VERIFY, TABLE, table::verify);
   }
 
   @Override
@@ -168,25 +180,72 @@ public final class FaultyStorage implements Storage {
     return injection;
   }
 
-  private <T> CompletableFuture<T> send(
+  private <T> CompletableFuture<T> sendRead(
+      Step step, Key key, Supplier<CompletableFuture<T>> action) {
+    return send(() -> new Call(step, key, null, null, false, machine.world().nanoTime()), action);
+  }
+
+  private <T> CompletableFuture<T> sendWrite(
       Step step, Key key, @Nullable Item item, Supplier<CompletableFuture<T>> action) {
-    return send(step, key, item, null, action);
+    return send(() -> new Call(step, key, item, null, true, machine.world().nanoTime()), action);
   }
 
   private <T> CompletableFuture<T> send(
-      Step step,
-      Key key,
-      @Nullable Item item,
-      @Nullable Proposal proposal,
-      Supplier<CompletableFuture<T>> action) {
+      Supplier<Call> tries, Supplier<CompletableFuture<T>> action) {
+    if (!service.retries()) {
+      return sendOnce(tries.get(), action);
+    }
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    sendWithRetries(tries, action, 1, reply);
+    return reply;
+  }
+
+  /** Each try is a call of its own, with its own fault. Cancelling the reply stops the tries. */
+  private <T> void sendWithRetries(
+      Supplier<Call> tries,
+      Supplier<CompletableFuture<T>> action,
+      int number,
+      CompletableFuture<T> reply) {
+    if (reply.isDone()) {
+      return;
+    }
+    Call call = tries.get();
+    sendOnce(call, action)
+        .whenComplete(
+            (value, error) -> {
+              if (error == null) {
+                reply.complete(value);
+                return;
+              }
+              Optional<Duration> backoff =
+                  error instanceof StorageException e && e.kind() == StorageException.Kind.RETRY
+                      ? service.backoff(call, number)
+                      : Optional.empty();
+              Runnable again = () -> sendWithRetries(tries, action, number + 1, reply);
+              backoff.ifPresentOrElse(
+                  pause -> machine.schedule(pause, again),
+                  () -> reply.completeExceptionally(afterEarlierTries(error, number)));
+            });
+  }
+
+  /** A refusal of a later try says nothing of the earlier ones, which may have applied. */
+  private static Throwable afterEarlierTries(Throwable error, int tries) {
+    return tries > 1
+            && error instanceof StorageException e
+            && e.kind() == StorageException.Kind.REFUSED
+        ? new StorageException(StorageException.Kind.FATAL, "a retry was refused", e)
+        : error;
+  }
+
+  private <T> CompletableFuture<T> sendOnce(Call call, Supplier<CompletableFuture<T>> action) {
     if (machine.isDead()) {
       return new CompletableFuture<>();
     }
-    Call call = new Call(step, key, item, proposal, machine.world().nanoTime());
     Injection cause = chooseFault(call);
     onStart.accept(call);
     Duration oneWay = Duration.ofNanos(roundTrip.get().toNanos() / 2);
-    return new Flight<>(call, action, machine, oneWay, onEnd).start(cause::hold);
+    Supplier<CompletableFuture<T>> arrival = () -> service.serve(call, action);
+    return new Flight<>(call, arrival, machine, oneWay, onEnd).start(cause::hold);
   }
 
   private Injection chooseFault(Call call) {

@@ -95,7 +95,7 @@ public enum Step {
     return key.partition().startsWith("inbox#");
   }
 
-  private static boolean isPresence(Key key) {
+  static boolean isPresence(Key key) {
     return key.partition().startsWith("server#");
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Tests a game's economy against crashes, pauses and lost replies. Start with {@link
+ * Tests a game's economy against crashes, pauses, lost replies and overload. Start with {@link
  * dev.escrow.testing.TestCluster}.
  *
  * <p>A cluster runs real Escrow servers on the test's own thread, in virtual time, so one seed
