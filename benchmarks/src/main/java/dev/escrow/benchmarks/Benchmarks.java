@@ -2,6 +2,7 @@ package dev.escrow.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.escrow.benchmarks.overload.Overload;
 import dev.escrow.benchmarks.rig.Clocks;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.SetupException;
@@ -35,7 +36,8 @@ public final class Benchmarks implements Callable<Integer> {
     THROUGHPUT,
     CAPACITY,
     SERVERS,
-    GROWTH
+    GROWTH,
+    OVERLOAD
   }
 
   @CommandLine.Option(names = "--moto", description = "The command that starts moto's server.")
@@ -88,6 +90,7 @@ public final class Benchmarks implements Callable<Integer> {
       case CAPACITY -> Capacity.run(rig);
       case SERVERS -> Servers.run(rig);
       case GROWTH -> Growth.run();
+      case OVERLOAD -> Overload.run();
     }
   }
 }

@@ -1,0 +1,48 @@
+package dev.escrow.benchmarks.overload;
+
+import dev.escrow.benchmarks.rig.Table;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A run's figures, some of which have targets. */
+final class Report {
+  private final List<String> figures = new ArrayList<>();
+  private boolean holds = true;
+
+  Report note(String name, Object value) {
+    figures.add(name + " " + Table.text(value));
+    return this;
+  }
+
+  Report atMost(String name, double value, double limit) {
+    return target(name, value, value <= limit, "at most " + Table.text(limit));
+  }
+
+  Report atLeast(String name, double value, double limit) {
+    return target(name, value, value >= limit, "at least " + Table.text(limit));
+  }
+
+  /** How many calls failed, and why. */
+  Report failures(String name, Traffic traffic, long limit) {
+    atMost(name, traffic.failed(), limit);
+    return traffic.failed() == 0 ? this : note("as", traffic.failures());
+  }
+
+  /** Whether every target is met. */
+  boolean holds() {
+    return holds;
+  }
+
+  private Report target(String name, double value, boolean met, String target) {
+    String figure = name + " " + Table.text(value) + " (" + target + ")";
+    figures.add(met ? figure : "**" + figure + "**");
+    holds &= met;
+    return this;
+  }
+
+  /** The figures, with those that miss their targets in bold. */
+  @Override
+  public String toString() {
+    return String.join("; ", figures);
+  }
+}
