@@ -12,9 +12,9 @@ import picocli.CommandLine;
 @CommandLine.Command(
     name = "overload",
     mixinStandardHelpOptions = true,
-    description = "Plays overloads in virtual time. Exits with 3 if a target is missed.")
+    description = "Plays overloads in virtual time. Exits with 4 if a target is missed.")
 public final class Overload implements Callable<Integer> {
-  private static final int MISSED = 3;
+  private static final int MISSED = 4;
 
   @CommandLine.Option(names = "--seed", split = ",", description = "1, 2 and 3 by default.")
   private List<Long> seeds = List.of(1L, 2L, 3L);
@@ -48,7 +48,13 @@ public final class Overload implements Callable<Integer> {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath = System.getProperty("java.class.path");
     int status =
-        new ProcessBuilder(java, "-Xmx1500m", "-cp", classPath, Overload.class.getName())
+        new ProcessBuilder(
+                java,
+                "-Xmx1500m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                classPath,
+                Overload.class.getName())
             .inheritIO()
             .start()
             .waitFor();

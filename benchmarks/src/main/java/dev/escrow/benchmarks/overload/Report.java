@@ -14,12 +14,14 @@ final class Report {
     return this;
   }
 
-  Report atMost(String name, double value, double limit) {
-    return target(name, value, value <= limit, "at most " + Table.text(limit));
+  Report atMost(String name, Number value, Number limit) {
+    return target(
+        name, value, value.doubleValue() <= limit.doubleValue(), "at most " + Table.text(limit));
   }
 
-  Report atLeast(String name, double value, double limit) {
-    return target(name, value, value >= limit, "at least " + Table.text(limit));
+  Report atLeast(String name, Number value, Number limit) {
+    return target(
+        name, value, value.doubleValue() >= limit.doubleValue(), "at least " + Table.text(limit));
   }
 
   /** How many calls failed, and why. */
@@ -33,7 +35,7 @@ final class Report {
     return holds;
   }
 
-  private Report target(String name, double value, boolean met, String target) {
+  private Report target(String name, Number value, boolean met, String target) {
     String figure = name + " " + Table.text(value) + " (" + target + ")";
     figures.add(met ? figure : "**" + figure + "**");
     holds &= met;

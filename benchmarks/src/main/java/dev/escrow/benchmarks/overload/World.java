@@ -23,6 +23,9 @@ final class World {
   /** Longer than any lock outlives its dead holder, and than a claim backs off. */
   private static final Duration LONGEST_RECOVERY = ofMinutes(3);
 
+  /** Lets a wide transaction unlock its profiles, so that the audit need not recover each one. */
+  private static final Duration SETTLING = ofSeconds(3);
+
   private static final Duration AUDIT_EVERY = ofSeconds(10);
 
   final TestCluster cluster;
@@ -90,8 +93,9 @@ final class World {
    * @throws AssertionError if that is not so
    */
   void audit() {
-    nodes.forEach(node -> node.server().kill());
     cluster.limit(Limits.none());
+    time.advance(SETTLING);
+    nodes.forEach(node -> node.server().kill());
     time.advance(ofSeconds(1));
     if (fault().isEmpty()) {
       return;
