@@ -16,7 +16,8 @@ public final class Timings {
   private Duration beat = Duration.ofSeconds(1);
   private Duration deadAfter = Duration.ofSeconds(6);
   private Duration requestTimeout = Duration.ofSeconds(5);
-  private int retryAttempts = 5;
+  private int retryAttempts = 15;
+  private Duration retryLimit = Duration.ofSeconds(25);
   private Duration retryBase = Duration.ofMillis(200);
   private Duration waitLimit = Duration.ofSeconds(30);
   private Duration lockTtl = Duration.ofSeconds(10);
@@ -51,9 +52,14 @@ public final class Timings {
     return requestTimeout;
   }
 
-  /** How often a storage call is sent before its caller hears of the failure: 5. */
+  /** How often a storage call is sent before its caller hears of the failure: 15. */
   public int retryAttempts() {
     return retryAttempts;
+  }
+
+  /** How long a storage call is retried at most, however few attempts that is: 25 s. */
+  public Duration retryLimit() {
+    return retryLimit;
   }
 
   /**
@@ -126,6 +132,11 @@ public final class Timings {
         });
   }
 
+  /** Changes {@link #retryLimit()}. */
+  public Timings withRetryLimit(Duration limit) {
+    return with(copy -> copy.retryLimit = positive(limit, "retryLimit"));
+  }
+
   /** Changes {@link #waitLimit()}. Zero means "only if the profiles are free now". */
   public Timings withWaitLimit(Duration limit) {
     return with(copy -> copy.waitLimit = limit.isZero() ? limit : positive(limit, "waitLimit"));
@@ -168,6 +179,7 @@ public final class Timings {
         deadAfter,
         requestTimeout,
         retryAttempts,
+        retryLimit,
         retryBase,
         waitLimit,
         lockTtl,
@@ -183,6 +195,7 @@ public final class Timings {
     copy.deadAfter = deadAfter;
     copy.requestTimeout = requestTimeout;
     copy.retryAttempts = retryAttempts;
+    copy.retryLimit = retryLimit;
     copy.retryBase = retryBase;
     copy.waitLimit = waitLimit;
     copy.lockTtl = lockTtl;

@@ -69,7 +69,8 @@ class RetryTest extends World {
         .map(Profile::save)
         .toList()
         .forEach(save -> assertFails(save, StorageFailedException.class));
-    assertThat(calls).hasSize(50);
+    assertThat(calls.stream().filter(call -> call.profile().orElseThrow().key().equals("p0")))
+        .hasSizeBetween(15, 18);
     assertThat(calls.stream().map(Call::startNanos).distinct()).hasSizeGreaterThan(30);
     assertThat(all).allMatch(profile -> profile.state() == Profile.State.ACTIVE);
   }

@@ -120,8 +120,8 @@ class MetricsTest {
 
     ann.save().exceptionally(failure -> null).join();
 
-    assertThat(reported.attempts).filteredOn(attempt -> !attempt.succeeded()).hasSize(5);
-    assertThat(reported.retries).hasSize(4);
+    assertThat(reported.attempts).filteredOn(attempt -> !attempt.succeeded()).hasSize(15);
+    assertThat(reported.retries).hasSize(14);
   }
 
   @Test

@@ -33,7 +33,7 @@ public enum Step {
   BEAT,
   /** Lists the requests to a server. */
   POLL,
-  /** Reads a server's beat. */
+  /** Reads a server's beat, or tests that the beat's partition takes writes. */
   WATCH,
   /** Sends a request to a server, or deletes one. */
   REQUEST,
@@ -79,7 +79,7 @@ public enum Step {
 
   private static Step ofChange(Key key, Step ofChunk, Step ofBeat) {
     if (isPresence(key)) {
-      return key.sort().equals("beat") ? ofBeat : REQUEST;
+      return key.sort().equals("beat") ? ofBeat : key.sort().equals("probe") ? WATCH : REQUEST;
     }
     if (key.sort().startsWith("chunk#")) {
       return ofChunk;

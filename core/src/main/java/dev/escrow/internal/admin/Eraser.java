@@ -112,7 +112,7 @@ final class Eraser {
 
   /** Says whether the address is to go altogether. A key that never existed gets no tombstone. */
   private CompletableFuture<Boolean> change(Address address, boolean markIfAbsent) {
-    Vacancy vacancy = new Vacancy(job, servers, address);
+    Eviction eviction = new Eviction(job, servers, address);
     return heads
         .readOrSalvage(address)
         .thenCompose(
@@ -122,14 +122,14 @@ final class Eraser {
                     : heads.retry(
                         address,
                         () ->
-                            vacancy
+                            eviction
                                 .byAsking(lock -> true)
                                 .thenCompose(
-                                    seen -> change(address, seen, vacancy, markIfAbsent))));
+                                    seen -> change(address, seen, eviction, markIfAbsent))));
   }
 
   private CompletableFuture<Optional<Boolean>> change(
-      Address address, Vacancy.Seen seen, Vacancy vacancy, boolean markIfAbsent) {
+      Address address, Eviction.Seen seen, Eviction eviction, boolean markIfAbsent) {
     Head head = seen.head();
     if (head == null) {
       return markIfAbsent
@@ -147,19 +147,19 @@ final class Eraser {
             next ->
                 ownership == null || address.inbox()
                     ? mark(head, next)
-                    : changeByOwner(ownership, seen, next, vacancy));
+                    : changeByOwner(ownership, seen, next, eviction));
   }
 
   /** The owners count as they are once the pending is decided. */
   private CompletableFuture<Optional<Boolean>> changeByOwner(
-      Ownership whose, Vacancy.Seen seen, Head next, Vacancy vacancy) {
+      Ownership whose, Eviction.Seen seen, Head next, Eviction eviction) {
     ProfileId id = next.address().id();
     List<String> others =
         next.content().owners().stream().filter(it -> !it.equals(whose.owner())).toList();
     if (!whose.mayCover(next)) {
       // Only a draft that has now been ruled out named the owner, and the head still holds it.
       return seen.holder() != null
-          ? leaveLocked(id, vacancy.timedOut(seen.holder()))
+          ? leaveLocked(id, eviction.timedOut(seen.holder()))
           : replaceAndKeep(seen.head(), next);
     }
     if (!scope.allows(id, !others.isEmpty())) {
@@ -174,7 +174,7 @@ final class Eraser {
       return completedFuture(Optional.of(false));
     }
     if (seen.holder() != null) {
-      return leaveLocked(id, vacancy.timedOut(seen.holder()));
+      return leaveLocked(id, eviction.timedOut(seen.holder()));
     }
     disowned.add(id);
     return replaceAndKeep(seen.head(), next.with(next.content().withOwners(others)));

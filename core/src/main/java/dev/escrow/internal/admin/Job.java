@@ -47,7 +47,7 @@ final class Job {
   private final OperatorSettings settings;
   private final Pace pace;
   private final EventLoop loop;
-  private final Monitor monitor;
+  
   private final StorageClient client;
   private final Callbacks callbacks;
   private final Engine engine;
@@ -58,7 +58,7 @@ final class Job {
     this.loop = new EventLoop(settings.scheduler());
     this.settings = settings;
     this.pace = new Pace(loop, settings.scanRate());
-    this.monitor = new Monitor(loop, pace);
+    Monitor monitor = new Monitor(loop, pace);
     this.client =
         new StorageClient(
             settings.storage(), loop, random(), monitor, timings(), CONCURRENT_REQUESTS);
@@ -126,7 +126,7 @@ final class Job {
   }
 
   Liveness liveness(Consumer<String> onReaped) {
-    return new Liveness(loop, client, monitor, timings(), onReaped);
+    return new Liveness(loop, client, timings(), onReaped);
   }
 
   /** As {@link Recovery#recover}. */

@@ -1,5 +1,7 @@
 package dev.escrow.internal.admin;
 
+import java.util.Objects;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
@@ -89,7 +91,7 @@ final class Scrubber {
   private static Optional<Address> subjectOfLeftover(Item item) {
     Key key = item.key();
     if (HolderRequest.isRequest(key)) {
-      return Optional.of(HolderRequest.parse(item).address());
+      return HolderRequest.parse(item).stream().map(HolderRequest::address).filter(Objects::nonNull).findFirst();
     }
     return Address.parse(key.partition())
         .filter(any -> key.sort().startsWith(Waiter.PREFIX) || Chunk.snapshotOf(key).isPresent());

@@ -21,10 +21,7 @@ final class Servers {
     this.liveness = job.liveness(reaped::add);
   }
 
-  /** Whether the server is known by now to be dead, as {@link Liveness.Verdict#DEAD}. */
-  CompletableFuture<Boolean> seemsDead(String server) {
-    return liveness.of(server).thenApply(verdict -> verdict == Liveness.Verdict.DEAD);
-  }
+  
 
   /** Watches until it can tell. Only "alive" is remembered, since acting on it is always safe. */
   CompletableFuture<Boolean> isDead(String server) {

@@ -1,5 +1,7 @@
 package dev.escrow.internal.admin;
 
+import dev.escrow.internal.lock.LockManager;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -15,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** Ends the one acquisition that held a profile when the operator looked, and no later one. */
 final class Unlocking {
   private final Heads heads;
-  private final Vacancy vacancy;
+  private final Eviction eviction;
   private final Address address;
   private final Servers servers;
+ private final LockManager locks;
   private final boolean force;
   private final boolean dry;
   private Unlocked result = Unlocked.RELEASED;
@@ -25,9 +28,10 @@ final class Unlocking {
   Unlocking(Job job, Address address, boolean force) {
     this.heads = new Heads(job);
     this.servers = new Servers(job);
-    this.vacancy = new Vacancy(job, servers, address);
+    this.eviction = new Eviction(job, servers, address);
     this.address = address;
-    this.force = force;
+    this.locks = job.engine().locks();
+ this.force = force;
     this.dry = job.isDry();
   }
 
@@ -70,12 +74,12 @@ final class Unlocking {
   }
 
   private CompletableFuture<Optional<Unlocked>> await(Lock lock) {
-    return vacancy
+    return eviction
         .byAsking(lock::equals)
         .thenCompose(
             seen ->
                 lock.equals(seen.holder())
-                    ? failedFuture(vacancy.timedOut(lock))
+                    ? failedFuture(eviction.timedOut(lock))
                     : take(seen.head(), lock));
   }
 
@@ -102,6 +106,6 @@ final class Unlocking {
 
   /** A forced session would otherwise play on, unsaved, until its next write. */
   private CompletableFuture<Unlocked> tell(Lock lock, Unlocked how) {
-    return how == Unlocked.TAKEN ? vacancy.ask(lock).thenApply(told -> how) : completedFuture(how);
+    return how == Unlocked.TAKEN && lock.isSession() ? locks.askToRelease(address, lock).thenApply(told -> how) : completedFuture(how);
   }
 }

@@ -1,6 +1,7 @@
 package dev.escrow.internal.client;
 
 import dev.escrow.Metrics;
+import dev.escrow.internal.format.Address;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.StorageException;
@@ -20,6 +21,12 @@ public final class Monitor {
   /** A game that pauses may make no call that could clear a failure, so failures also age out. */
   private static final Duration MEMORY = Duration.ofSeconds(10);
 
+  /** Saves count as failing once no head has been written for this long after a failure. */
+  private static final Duration SAVES_FAIL_AFTER = Duration.ofSeconds(3);
+
+  /** Longer than the pause between the tries of an autosave that keeps failing. */
+  private static final Duration SAVES_MEMORY = Duration.ofSeconds(20);
+
   /** A broken listener would otherwise fill the log with a stack trace per storage call. */
   private static final Duration QUIET = Duration.ofMinutes(1);
 
@@ -29,8 +36,10 @@ public final class Monitor {
   private final Metrics metrics;
   private final AtomicLong nextComplaint;
   private int recentFailures;
-  private long outages;
+
   private volatile @Nullable Trouble trouble;
+  private volatile @Nullable Trouble failedSave;
+  private volatile long savesFailingSince;
 
   /** One refused check of the table stops every load, however few calls have failed. */
   private volatile @Nullable Trouble unfitTable;
@@ -55,28 +64,38 @@ public final class Monitor {
     }
   }
 
-  /** The latest failure, if most recent calls failed or the table was refused. Any thread. */
+  /**
+   * The latest failure, if most recent calls failed, no save gets through, or the table was
+   * refused. Any thread.
+   */
   public Optional<String> storageProblem() {
-    return recent(unfitTable).or(() -> recent(trouble));
+    return recent(unfitTable, MEMORY)
+        .or(() -> recent(trouble, MEMORY))
+        .or(
+            () ->
+                recent(failedSave, SAVES_MEMORY)
+                    .filter(any -> loop.since(savesFailingSince).compareTo(SAVES_FAIL_AFTER) >= 0));
   }
 
-  private Optional<String> recent(@Nullable Trouble known) {
+  private Optional<String> recent(@Nullable Trouble known, Duration memory) {
     return Optional.ofNullable(known)
-        .filter(latest -> loop.since(latest.at).compareTo(MEMORY) < 0)
+        .filter(latest -> loop.since(latest.at).compareTo(memory) < 0)
         .map(Trouble::problem);
   }
 
-  /** A count that rises for as long as most calls fail. */
-  public long outages() {
-    return outages;
-  }
-
-  void storageCalled(String action, Duration latency, @Nullable StorageException failure) {
+  void storageCalled(StorageCall<?> call, Duration latency, @Nullable StorageException failure) {
+    String action = call.action();
+    if (call.writes() && call.key().sort().equals(Address.HEAD)) {
+      if (failure != null && recent(failedSave, SAVES_MEMORY).isEmpty()) {
+        savesFailingSince = loop.now();
+      }
+      failedSave = failure == null ? null : troubleOf(action, failure);
+    }
     recentFailures = (recentFailures << 1 | (failure == null ? 0 : 1)) & ((1 << WINDOW) - 1);
     if (Integer.bitCount(recentFailures) <= WINDOW / 2) {
       trouble = null;
     } else if (failure != null) {
-      outages++;
+
       trouble = troubleOf(action, failure);
     }
     if (action.equals(StorageCall.VERIFY)) {

@@ -9,8 +9,10 @@ import dev.escrow.storage.StorageException;
 import dev.escrow.storage.StorageException.Kind;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -19,18 +21,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends single attempts, each with a timeout. It keeps fewer in flight than the client has
- * connections, so calls queue here, where a beat can pass them. Waiting counts against a call only
- * while storage is silent.
+ * connections, so calls queue here, by priority. Waiting counts against a call only while storage
+ * is silent.
  */
 final class RequestLimiter {
   private static final int QUEUE_CAPACITY = 200_000;
+
+  /**
+   * One slot in this many goes to the lowest priority, so that loads slow down but never starve.
+   */
+  private static final int BACKGROUND_SHARE = 10;
 
   private final Storage storage;
   private final EventLoop loop;
   private final Monitor monitor;
   private final int slots;
-  private final Queue<Request<?>> first = new ArrayDeque<>();
-  private final Queue<Request<?>> normal = new ArrayDeque<>();
+  private final Map<Priority, Queue<Request<?>>> queues = new EnumMap<>(Priority.class);
+  private int waiting;
+  private long started;
   private final Set<Request<?>> inFlight = new LinkedHashSet<>();
   private volatile boolean stopped;
   private boolean closing;
@@ -43,21 +51,23 @@ final class RequestLimiter {
   }
 
   /** Sends a call once. Fails only with a {@link StorageException}. */
-  <R> CompletableFuture<R> send(StorageCall<R> call, Duration timeout) {
+  <R> CompletableFuture<R> send(StorageCall<R> call, Priority priority, Duration timeout) {
     assert loop.isCurrent();
     if (stopped) {
       return failedFuture(closed(Kind.REFUSED));
     }
-    if (normal.size() + first.size() >= QUEUE_CAPACITY) {
+    // Saves and releases are bounded by the number of locks, and are never turned away.
+    if (waiting >= QUEUE_CAPACITY && priority.compareTo(Priority.PROGRESS) > 0) {
       return failedFuture(new StorageException(Kind.RETRY, "too many calls are waiting", null));
     }
     Request<R> request = new Request<>(call, timeout);
-    switch (call.priority()) {
-      case NORMAL -> normal.add(request);
-      case FIRST -> first.add(request);
-      case DIRECT -> loop.scheduler().execute(request::start);
+    if (priority == Priority.PRESENCE) {
+      loop.scheduler().execute(request::start);
+    } else {
+      queues.computeIfAbsent(priority, first -> new ArrayDeque<>()).add(request);
+      waiting++;
+      admit();
     }
-    admit();
     return request.result;
   }
 
@@ -66,6 +76,12 @@ final class RequestLimiter {
     Request<R> request = new Request<>(call, timeout);
     request.result.thenAccept(onAnswer);
     request.start();
+  }
+
+  /** How long the oldest call of this priority has been waiting for a slot. */
+  Duration longestWait(Priority priority) {
+    Request<?> oldest = queues.containsKey(priority) ? queues.get(priority).peek() : null;
+    return oldest == null ? Duration.ZERO : loop.since(oldest.madeAt);
   }
 
   int itemLimit() {
@@ -89,8 +105,8 @@ final class RequestLimiter {
     stopped = true;
     List.copyOf(inFlight)
         .forEach(request -> request.reply.completeExceptionally(closed(Kind.FATAL)));
-    for (Request<?> waiting; (waiting = nextWaiting()) != null; ) {
-      waiting.result.completeExceptionally(closed(Kind.REFUSED));
+    for (Request<?> next; (next = nextWaiting()) != null; ) {
+      next.result.completeExceptionally(closed(Kind.REFUSED));
     }
   }
 
@@ -105,9 +121,10 @@ final class RequestLimiter {
    * Each slot takes a whole timeout to learn that storage is silent, so a full server's callers
    * would otherwise wait many minutes to hear it.
    */
-  private void failOverdue(Queue<Request<?>> waiting) {
-    while (!waiting.isEmpty() && waiting.peek().isOverdue()) {
-      waiting
+  private void failOverdue(Queue<Request<?>> queue) {
+    while (!queue.isEmpty() && queue.peek().isOverdue()) {
+      waiting--;
+      queue
           .remove()
           .result
           .completeExceptionally(
@@ -116,7 +133,23 @@ final class RequestLimiter {
   }
 
   private @Nullable Request<?> nextWaiting() {
-    return first.isEmpty() ? normal.poll() : first.poll();
+    if (waiting == 0) {
+      return null;
+    }
+    waiting--;
+    Queue<Request<?>> background = queues.get(Priority.BACKGROUND);
+    if (++started % BACKGROUND_SHARE == 0
+        && !closing
+        && background != null
+        && !background.isEmpty()) {
+      return background.remove();
+    }
+    for (Queue<Request<?>> queue : queues.values()) {
+      if (!queue.isEmpty()) {
+        return queue.remove();
+      }
+    }
+    throw new AssertionError("a waiting call is in no queue");
   }
 
   private static StorageException closed(Kind kind) {
@@ -173,12 +206,11 @@ final class RequestLimiter {
     }
 
     private void finish(@Nullable R value, @Nullable StorageException failure, Duration latency) {
-      monitor.storageCalled(call.action(), latency, failure);
+      monitor.storageCalled(call, latency, failure);
       if (failure != null
           && latency.compareTo(timeout) >= 0
           && monitor.storageProblem().isPresent()) {
-        failOverdue(first);
-        failOverdue(normal);
+        List.copyOf(queues.values()).forEach(RequestLimiter.this::failOverdue);
       }
       inFlight.remove(this);
       admit();

@@ -16,36 +16,31 @@ import org.jspecify.annotations.Nullable;
  * A storage call that is safe to send any number of times. Immutable.
  *
  * @param action the name of the storage method
+ * @param key the item, or the prefixes of a listing or a scan
  */
 public record StorageCall<R>(
-    String action, Priority priority, Function<Storage, CompletableFuture<R>> start) {
+    String action, Key key, boolean writes, Function<Storage, CompletableFuture<R>> start) {
   static final String VERIFY = "verify";
-
-  /** How a call waits for one of the gate's slots. */
-  public enum Priority {
-    /** In order. */
-    NORMAL,
-    /** Before normal calls: it finishes work that others wait for. */
-    FIRST,
-    /** Not at all. Only presence uses this, for a handful of calls at a time. */
-    DIRECT
-  }
+  private static final Key TABLE = new Key("", "");
 
   public static StorageCall<Optional<Item>> read(Key key) {
-    return new StorageCall<>("read", Priority.NORMAL, storage -> storage.read(key));
+    return new StorageCall<>("read", key, false, storage -> storage.read(key));
   }
 
   public static StorageCall<List<Item>> list(String partition, String sortPrefix) {
     return new StorageCall<>(
-        "list", Priority.NORMAL, storage -> storage.list(partition, sortPrefix));
+        "list",
+        new Key(partition, sortPrefix),
+        false,
+        storage -> storage.list(partition, sortPrefix));
   }
 
   public static StorageCall<Boolean> write(Item item, Condition condition) {
-    return new StorageCall<>("write", Priority.NORMAL, storage -> storage.write(item, condition));
+    return new StorageCall<>("write", item.key(), true, storage -> storage.write(item, condition));
   }
 
   public static StorageCall<Boolean> delete(Key key, Version version) {
-    return new StorageCall<>("delete", Priority.NORMAL, storage -> storage.delete(key, version));
+    return new StorageCall<>("delete", key, true, storage -> storage.delete(key, version));
   }
 
   public static StorageCall<Boolean> delete(Item item) {
@@ -53,29 +48,22 @@ public record StorageCall<R>(
   }
 
   public static StorageCall<Item> decide(Proposal proposal) {
-    return new StorageCall<>("decide", Priority.FIRST, storage -> storage.decide(proposal));
+    return new StorageCall<>("decide", proposal.key(), true, storage -> storage.decide(proposal));
   }
 
   public static StorageCall<Storage.Page> scan(
       String partitionPrefix, String sortPrefix, @Nullable String cursor) {
     return new StorageCall<>(
-        "scan", Priority.NORMAL, storage -> storage.scan(partitionPrefix, sortPrefix, cursor));
+        "scan", TABLE, false, storage -> storage.scan(partitionPrefix, sortPrefix, cursor));
   }
 
   public static StorageCall<Storage.Page> scan(
       String partitionPrefix, String sortPrefix, @Nullable String cursor, int limit) {
     return new StorageCall<>(
-        "scan",
-        Priority.NORMAL,
-        storage -> storage.scan(partitionPrefix, sortPrefix, cursor, limit));
+        "scan", TABLE, false, storage -> storage.scan(partitionPrefix, sortPrefix, cursor, limit));
   }
 
   public static StorageCall<Void> verify() {
-    return new StorageCall<>(VERIFY, Priority.NORMAL, Storage::verify);
-  }
-
-  /** The same call, waiting differently. */
-  public StorageCall<R> at(Priority other) {
-    return new StorageCall<>(action, other, start);
+    return new StorageCall<>(VERIFY, TABLE, false, Storage::verify);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
+import dev.escrow.error.BusyException;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.format.Address;
@@ -27,17 +28,17 @@ import org.jspecify.annotations.Nullable;
  * limit.
  */
 public final class StorageClient {
-  private static final int LONGEST_PAUSE_IN_BASES = 10;
 
   private final EventLoop loop;
   private final RequestLimiter limiter;
-  private final RandomSource random;
+  private final Backoff backoff;
   private final Monitor monitor;
   private final @Nullable ProfileId subject;
   private final Timings budget;
+  private final Priority priority;
   private final @Nullable Consumer<StorageFailedException> overdue;
 
-  /** A server's client, which has that server's retry budget. */
+  /** A server's client, which has that server's retry budget and the lowest priority. */
   public StorageClient(
       Storage storage,
       EventLoop loop,
@@ -47,7 +48,8 @@ public final class StorageClient {
       int maxConcurrentRequests) {
     this.loop = loop;
     this.limiter = new RequestLimiter(storage, loop, monitor, maxConcurrentRequests);
-    this.random = random;
+    this.backoff = new Backoff(loop, random);
+    this.priority = Priority.BACKGROUND;
     this.monitor = monitor;
     this.subject = null;
     this.budget = budget;
@@ -58,10 +60,12 @@ public final class StorageClient {
       StorageClient base,
       @Nullable ProfileId subject,
       Timings budget,
+      Priority priority,
       @Nullable Consumer<StorageFailedException> overdue) {
     this.loop = base.loop;
     this.limiter = base.limiter;
-    this.random = base.random;
+    this.backoff = base.backoff;
+    this.priority = priority;
     this.monitor = base.monitor;
     this.subject = subject;
     this.budget = budget;
@@ -70,12 +74,28 @@ public final class StorageClient {
 
   /** A copy whose failures name this profile. */
   public StorageClient about(ProfileId profile) {
-    return new StorageClient(this, profile, budget, overdue);
+    return new StorageClient(this, profile, budget, priority, overdue);
   }
 
   /** A copy with one call's retry budget. */
   public StorageClient withBudget(Timings timings) {
-    return new StorageClient(this, subject, timings, overdue);
+    return new StorageClient(this, subject, timings, priority, overdue);
+  }
+
+  /** A copy whose calls wait at another priority. */
+  public StorageClient at(Priority other) {
+    return new StorageClient(this, subject, budget, other, overdue);
+  }
+
+  /** Throws if new work at this priority would first have to wait longer than the limit. */
+  public void requireRoom(Duration limit) {
+    if (limiter.longestWait(priority).compareTo(limit) > 0) {
+      throw new BusyException(
+          subject,
+          "the server is overloaded: storage calls have been waiting for over "
+              + limit.toMillis()
+              + " ms");
+    }
   }
 
   /**
@@ -83,7 +103,7 @@ public final class StorageClient {
    * would give up, the copy tells {@code overdue}, once for each call.
    */
   public StorageClient retryingForever(Consumer<StorageFailedException> overdue) {
-    return new StorageClient(this, subject, budget, overdue);
+    return new StorageClient(this, subject, budget, priority, overdue);
   }
 
   /** The size of the largest item that storage takes. */
@@ -143,6 +163,7 @@ public final class StorageClient {
     private final StorageCall<R> call;
     private final boolean decisive;
     private final CompletableFuture<R> answer = new CompletableFuture<>();
+    private final long startedAt = loop.now();
     private long attempts;
     private boolean reported;
 
@@ -151,19 +172,31 @@ public final class StorageClient {
       this.decisive = decisive;
     }
 
+    /** New work waits for a partition that is backing off. Progress always gets its try. */
     CompletableFuture<R> start() {
+      Duration pause =
+          priority.compareTo(Priority.PROGRESS) <= 0 ? Duration.ZERO : backoff.remaining(call);
+      if (pause.isZero()) {
+        attempt();
+      } else {
+        loop.sleep(pause).thenRun(this::attempt);
+      }
+      return answer;
+    }
+
+    private void attempt() {
       attempts++;
       limiter
-          .send(call, budget.requestTimeout())
+          .send(call, priority, budget.requestTimeout())
           .whenComplete(
               (value, failure) -> {
                 if (failure == null) {
+                  backoff.succeeded(call);
                   answer.complete(value);
                 } else {
                   failed((StorageException) Futures.cause(failure));
                 }
               });
-      return answer;
     }
 
     private void failed(StorageException failure) {
@@ -173,7 +206,10 @@ public final class StorageClient {
         return;
       }
       boolean fatal = failure.kind() != Kind.RETRY;
-      boolean spent = fatal || attempts >= budget.retryAttempts();
+      boolean spent =
+          fatal
+              || attempts >= budget.retryAttempts()
+              || loop.since(startedAt).compareTo(budget.retryLimit()) >= 0;
       boolean retriesForever = overdue != null && !(fatal && limiter.isClosing());
       if (limiter.isStopped() || (spent && !retriesForever)) {
         answer.completeExceptionally(decisive ? unknown(failure) : described(failure));
@@ -184,12 +220,8 @@ public final class StorageClient {
         requireNonNull(overdue).accept(described(failure));
       }
       monitor.report(metrics -> metrics.storageRetried(call.action()));
-      loop.sleep(pause(fatal)).thenRun(this::start);
-    }
-
-    private Duration pause(boolean fatal) {
-      long bases = fatal || attempts > 4 ? LONGEST_PAUSE_IN_BASES : 1L << (attempts - 1);
-      return random.jitter(budget.retryBase().multipliedBy(bases), 0.5);
+      loop.sleep(backoff.failed(call, fatal ? Long.MAX_VALUE : attempts, budget.retryBase()))
+          .thenRun(this::attempt);
     }
 
     private StorageFailedException described(StorageException failure) {

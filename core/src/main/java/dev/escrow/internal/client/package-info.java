@@ -1,5 +1,5 @@
 /**
- * How core calls storage: one gate that limits and times out every attempt, and one retry loop.
+ * How core calls storage: one limiter that orders and times out every request, and one retry loop.
  * Start with {@link dev.escrow.internal.client.StorageClient}. Not API.
  */
 @NullMarked

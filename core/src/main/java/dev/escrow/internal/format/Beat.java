@@ -26,6 +26,13 @@ public final class Beat {
     return new Key(partition(server), SORT);
   }
 
+  /**
+   * A key beside the beat at which nothing is ever stored, so that deleting it is a harmless write.
+   */
+  public static Key probeKey(String server) {
+    return new Key(partition(server), "probe");
+  }
+
   /** It stays in the first format, because servers of release 0.1.0 watch it too. */
   public static Item item(String server, Version version, Duration deadAfter) {
     return new FieldWriter()

@@ -4,6 +4,7 @@ import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
@@ -58,15 +59,16 @@ final class Acquisition {
     this.request = request;
     this.handle = handle;
     this.address = request.address();
-    this.client = client.about(address.id()).withBudget(request.timings());
-    this.retrying = this.client.retryingForever(result::completeExceptionally);
-    this.contention = new Contention(locks, loop, this.client, random, request, handle.lock());
+    this.client = client;
+    this.retrying = client.at(Priority.PROGRESS).retryingForever(result::completeExceptionally);
+    this.contention = new Contention(locks, loop, client, random, request, handle.lock());
     this.startedAt = loop.now();
   }
 
-  CompletableFuture<HeldLock> start() {
+  /** The first look may bring the chunks along, so that a free profile loads in two round trips. */
+  CompletableFuture<HeldLock> start(boolean withChunks) {
     result.whenComplete((held, failure) -> contention.withdraw(failure != null));
-    step(locks.heartbeat().ensureStarted(), present -> look(true));
+    step(locks.heartbeat().ensureStarted(), present -> look(withChunks));
     return result;
   }
 
@@ -97,7 +99,6 @@ final class Acquisition {
     return null;
   }
 
-  /** The first look brings the chunks along, so that a free profile loads in two round trips. */
   private void look(boolean withChunks) {
     long askedAt = loop.now();
     step(
@@ -111,7 +112,7 @@ final class Acquisition {
     }
     Head head = listing.head();
     if (head == null) {
-      take(Head.created(address, random.epoch(), handle.lock()), Condition.ABSENT, false);
+      take(Head.created(address, random.epoch(), handle.lock()), Condition.ABSENT, listing);
       return;
     }
     if (head.erasing()) {
@@ -119,34 +120,30 @@ final class Acquisition {
     }
     request.inspect().accept(head);
     step(
-        contention.mayTake(head, listing.waiters(), askedAt),
+        contention.mayTake(head, listing, askedAt),
         free -> {
           if (!free) {
-            step(contention.waitFor(head, listing.waiters()), waited -> look(false));
-          } else if (!withChunks && mayHaveNewChunks(head)) {
-            look(true);
+            step(contention.waitFor(head, listing), this::look);
+          } else if (!withChunks && head.lock() != null) {
+            look(true); // Only a listing from before the lock shows what a dead holder left behind.
           } else {
-            take(
-                head.takenBy(handle.lock()),
-                Condition.exactly(head.version()),
-                head.lock() != null);
+            take(head.takenBy(handle.lock()), Condition.exactly(head.version()), listing);
           }
         });
   }
 
-  /** Only a listing from before the lock can tell which chunks are garbage. */
-  private static boolean mayHaveNewChunks(Head head) {
-    return head.lock() != null
-        || head.content().payloads().stream().anyMatch(payload -> payload.snapshot() != null);
-  }
-
   /** From here until the answer is known nothing may stop, or the lock would be orphaned. */
-  private void take(Head mine, Condition unchanged, boolean forced) {
-    retrying
+  private void take(Head mine, Condition unchanged, Listing seen) {
+    boolean forced = seen.head() != null && seen.head().lock() != null;
+    client
+        .retryingForever(result::completeExceptionally)
         .sendDecisive(StorageCall.write(mine.toItem(), unchanged))
         .thenAccept(
             written -> {
               if (written) {
+                if (seen.head() != null) {
+                  contention.overtook(seen);
+                }
                 hold(mine, forced);
               } else {
                 learnWhoWon(mine, forced);
@@ -189,7 +186,7 @@ final class Acquisition {
     HeldLock held =
         new HeldLock(loop, client, new Chunks(loop, client, random, head), handle, head, chunks);
     if (!result.complete(held)) {
-      held.abandon(client.retryingForever(overdue -> {}));
+      held.abandon(retrying.retryingForever(overdue -> {}));
     }
   }
 }

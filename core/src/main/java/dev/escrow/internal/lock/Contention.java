@@ -1,9 +1,11 @@
 package dev.escrow.internal.lock;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.error.ProfileLockedException;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
@@ -11,47 +13,60 @@ import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Listing;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.format.Waiter;
+import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** How one acquisition deals with others: when a lock may be taken, and how to wait until then. */
+/** One wait for a head that may be taken: when that is, how often to look, and whom to ask. */
 final class Contention {
-  private static final Duration SHORTEST_POLL = Duration.ofMillis(10);
-  private static final Duration LONGEST_POLL = Duration.ofMillis(150);
+  private static final Duration SHORTEST_POLL = Duration.ofMillis(2);
+  private static final Duration LONGEST_POLL = Duration.ofSeconds(1);
+  private static final Duration LONGEST_POLL_AT_FRONT = Duration.ofMillis(150);
+
+  /** Half of the least time for which each waiter ahead will have the lock. */
+  private static final Duration POLL_PER_PLACE = Duration.ofMillis(15);
 
   /**
    * Brief contention passes by itself, and is not worth a place in line, which costs two writes.
    */
   private static final Duration QUEUE_AFTER = Duration.ofMillis(100);
 
-  /** How long a free lock is kept for a waiter that does not come. */
-  private static final Duration WAITER_GRACE = Duration.ofSeconds(2);
+  /** How long a free lock is kept for a first waiter that does not come. */
+  private static final Duration WAITER_GRACE = Duration.ofMillis(500);
+
+  /** A holder whose head has moved more recently than this is not worth a read of its beat. */
+  private static final Duration SUSPECT_AFTER = Duration.ofMillis(250);
 
   /** A request is lost if its holder is wrongly taken for dead, so it is repeated. */
   private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(5);
 
   private final LockManager locks;
   private final EventLoop loop;
+  private final StorageClient client;
   private final RandomSource random;
   private final LockRequest request;
   private final Lock mine;
   private final Address address;
-  private final StorageClient client;
   private final long startedAt;
-  private long requestEpoch;
-  private @Nullable Waiter place;
+  private final List<HolderRequests.Sent> asked = new ArrayList<>();
   private @Nullable String askedLock;
   private long askedAt;
-  private CompletableFuture<Runnable> asking = completedFuture(() -> {});
+  private @Nullable Waiter place;
   private CompletableFuture<?> queueing = Futures.done();
+  private Duration still = Duration.ZERO;
+
+  /** The server whose session this wait last paused for. */
+  private @Nullable String awaited;
 
   Contention(
       LockManager locks,
@@ -62,64 +77,71 @@ final class Contention {
       Lock mine) {
     this.locks = locks;
     this.loop = loop;
+    this.client = client;
     this.random = random;
     this.request = request;
     this.mine = mine;
     this.address = request.address();
-    this.client = client;
     this.startedAt = loop.now();
   }
 
   /** Whether to write over this head now. Fails if waiting would be pointless. */
-  CompletableFuture<Boolean> mayTake(Head head, List<Waiter> waiters, long readAt) {
+  CompletableFuture<Boolean> mayTake(Head head, Listing listing, long readAt) {
     Lock holder = head.lock();
-    if (holder == null) {
-      return isMyTurn(head, waiters, readAt);
-    }
-    Duration still = locks.heads().observe(address, head.version(), readAt);
-    return locks
-        .livenessOf(holder.server(), holder.id())
-        .thenCompose(
-            verdict -> {
-              if (verdict == Liveness.Verdict.DEAD) {
-                return completedFuture(true);
+    boolean timed = holder == null ? !ahead(listing).isEmpty() : !holder.isSession();
+    still = timed ? locks.heads().observe(address, head.version(), readAt) : Duration.ZERO;
+    return (holder == null ? isMyTurn(ahead(listing)) : isAbandoned(holder, head))
+        .thenApply(
+            free -> {
+              if (free && awaited != null) {
+                locks.crowds().freed(awaited, holder != null);
+                awaited = null;
               }
-              if (holder.lease() != null) {
-                return hasExpired(holder.lease(), head.content().pending(), still);
-              }
-              if (!mine.isSession() && verdict == Liveness.Verdict.ALIVE) {
-                throw new ProfileLockedException(
-                    address.id(), holder.server(), "it is in a live session; send it mail instead");
-              }
-              return completedFuture(false);
+              return free;
             });
   }
 
-  /** Asks or queues, and pauses. Fails once the deadline has passed. */
-  CompletableFuture<Void> waitFor(Head head, List<Waiter> waiters) {
+  /**
+   * Asks or queues, and pauses. Fails once the deadline has passed.
+   *
+   * @return whether the next look is likely to find a dead holder
+   */
+  CompletableFuture<Boolean> waitFor(Head head, Listing listing) {
     Lock holder = head.lock();
-    if (request.deadline().passed()) {
-      String server = holder != null ? holder.server() : waiters.get(0).server();
+    Deadline deadline = request.deadline();
+    if (deadline.passed()) {
+      String server = holder != null ? holder.server() : listing.waiters().get(0).server();
       return failedFuture(
           new ProfileLockedException(
-              address.id(), server, "it was still locked after " + request.deadline()));
+              address.id(), server, "it was still locked after " + deadline));
     }
-    Duration waited = loop.since(startedAt);
-    Duration poll = LONGEST_POLL;
-    if (holder != null && holder.isSession()) {
-      if (request.askHolder()) {
-        ask(holder);
+    if (holder == null || !holder.isSession()) {
+      if (request.manner() != LockRequest.Manner.EVICT) {
+ queue(head, listing);
+ }
+ return pause(holder, pollInterval(ahead(listing).size()));
+    }
+    if (request.manner() == LockRequest.Manner.ASK_HOLDER || request.manner() == LockRequest.Manner.EVICT) {
+      CompletableFuture<?> stored = ask(holder, head, listing.firstFormat()).stored();
+      if (stored.isCompletedExceptionally()) {
+        return stored.thenApply(never -> false);
       }
-    } else {
-      poll = min(poll, SHORTEST_POLL.plus(waited.dividedBy(20)));
-      if (waited.compareTo(QUEUE_AFTER) >= 0) {
-        queue(head, waiters);
-      }
     }
-    if (asking.isCompletedExceptionally()) {
-      return asking.thenRun(() -> {});
+    if (locks.isLocal(holder)) {
+      return pause(holder, LONGEST_POLL_AT_FRONT);
     }
-    return locks.pauseFor(holder, min(random.jitter(poll, 0.3), request.deadline().remaining()));
+    awaited = holder.server();
+    return locks.crowds().awaitTurn(holder.server(), deadline.remaining());
+  }
+
+  /**
+   * Takes those who did not come for a free lock out of its line. Any that still wait will return.
+   */
+  void overtook(Listing listing) {
+    if (request.manner() != LockRequest.Manner.JUMP_LINE
+        && requireNonNull(listing.head()).lock() == null) {
+      ahead(listing).forEach(this::remove);
+    }
   }
 
   /** Leaves the line, and takes back a request that would now end a session for nothing. */
@@ -129,31 +151,68 @@ final class Contention {
       loop.track(Futures.ended(queueing).thenCompose(written -> remove(queued)));
     }
     if (gaveUp) {
-      asking.thenAccept(Runnable::run);
+      asked.forEach(HolderRequests.Sent::withdraw);
     }
   }
 
-  private CompletableFuture<Boolean> isMyTurn(Head head, List<Waiter> waiters, long readAt) {
-    Waiter first = waiters.isEmpty() ? null : waiters.get(0);
-    if (first == null || first.id().equals(mine.id())) {
+  /** The waiters whose turn comes first. The holder's own place may not have been deleted yet. */
+  private List<Waiter> ahead(Listing listing) {
+    if (listing.waiters().isEmpty() || request.manner() == LockRequest.Manner.JUMP_LINE) {
+      return List.of();
+    }
+    Lock holder = requireNonNull(listing.head()).lock();
+    return listing.waiters().stream()
+        .filter(waiter -> place == null || waiter.compareTo(place) < 0)
+        .filter(waiter -> holder == null || !waiter.id().equals(holder.id()))
+        .toList();
+  }
+
+  /** Those further back give the absent longer, so that the nearest live waiter goes first. */
+  private CompletableFuture<Boolean> isMyTurn(List<Waiter> ahead) {
+    if (ahead.isEmpty()
+        || still.compareTo(WAITER_GRACE.plus(POLL_PER_PLACE.multipliedBy(2L * ahead.size())))
+            >= 0) {
       return completedFuture(true);
     }
-    boolean absent =
-        locks.heads().observe(address, head.version(), readAt).compareTo(WAITER_GRACE) >= 0;
+    return !request.deadline().passed()
+        ? completedFuture(false)
+        : locks
+            .livenessOf(ahead.get(0).server(), ahead.get(0).id())
+            .thenCompose(
+                verdict ->
+                    verdict == Liveness.Verdict.DEAD
+                        ? isMyTurn(ahead.subList(1, ahead.size()))
+                        : completedFuture(false));
+  }
+
+  private CompletableFuture<Boolean> isAbandoned(Lock holder, Head head) {
+    Lock.Lease lease = holder.lease();
+    if (lease != null
+        && still.compareTo(SUSPECT_AFTER) < 0
+        && !locks.isLocal(holder)
+        && !request.deadline().passed()) {
+      return hasExpired(lease, head.content().pending());
+    }
     return locks
-        .livenessOf(first.server(), first.id())
+        .livenessOf(holder.server(), holder.id())
         .thenCompose(
             verdict -> {
-              if (!absent && verdict != Liveness.Verdict.DEAD) {
-                return completedFuture(false);
+              if (verdict == Liveness.Verdict.DEAD) {
+                return completedFuture(true);
               }
-              remove(first);
-              return isMyTurn(head, waiters.subList(1, waiters.size()), readAt);
+              if (lease != null) {
+                return hasExpired(lease, head.content().pending());
+              }
+              if (!mine.isSession() && verdict == Liveness.Verdict.ALIVE) {
+                throw new ProfileLockedException(
+                    address.id(), holder.server(), "it is in a live session; send it mail instead");
+              }
+              return completedFuture(false);
             });
   }
 
   private CompletableFuture<Boolean> hasExpired(
-      Lock.Lease lease, Content.@Nullable Pending pending, Duration still) {
+      Lock.Lease lease, Content.@Nullable Pending pending) {
     boolean pastLockTtl = still.compareTo(lease.lockTtl()) >= 0;
     boolean pastTxTtl = still.compareTo(lease.txTtl()) >= 0;
     if (pending == null || pastLockTtl == pastTxTtl) {
@@ -164,32 +223,57 @@ final class Contention {
         .thenApply(journal -> journal.map(Journal::winner).isPresent() ? pastLockTtl : pastTxTtl);
   }
 
-  private void ask(Lock holder) {
-    boolean recently =
-        holder.id().equals(askedLock)
-            && (!asking.isDone() || loop.since(askedAt).compareTo(ASK_AGAIN_AFTER) < 0);
-    if (!recently) {
-      // A repeat keeps the version, so that withdrawing it removes the first one too.
-      requestEpoch = askedLock == null ? random.epoch() : requestEpoch;
+  /** The first in line looks most often, and everyone looks less often while nothing moves. */
+  private Duration pollInterval(int placesAhead) {
+    Duration poll =
+        SHORTEST_POLL.plus(POLL_PER_PLACE.multipliedBy(placesAhead)).plus(still.dividedBy(10));
+    return min(poll, placesAhead == 0 ? LONGEST_POLL_AT_FRONT : LONGEST_POLL);
+  }
+
+  private CompletableFuture<Boolean> pause(@Nullable Lock holder, Duration poll) {
+    return locks
+        .pauseFor(holder, min(random.jitter(poll, 0.3), request.deadline().remaining()))
+        .thenApply(woken -> false);
+  }
+
+  private HolderRequests.Sent ask(Lock holder, Head head, boolean firstFormat) {
+    boolean again = holder.id().equals(askedLock);
+    if (!again
+        || (asked.get(asked.size() - 1).stored().isDone()
+            && loop.since(askedAt).compareTo(ASK_AGAIN_AFTER) >= 0)) {
       askedLock = holder.id();
       askedAt = loop.now();
-      HolderRequest release = new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id());
-      asking = locks.requests().send(holder.server(), release, requestEpoch);
+      // Only the first lock of a new key can be an orphan, which its server needs the address to
+      // free.
+      boolean named = firstFormat || (again && head.content().data() == null);
+      asked.add(
+          locks
+              .requests()
+              .send(
+                  holder.server(),
+                  new HolderRequest(
+                      HolderRequest.Kind.RELEASE, named ? address : null, holder.id()),
+                  firstFormat));
     }
+    return asked.get(asked.size() - 1);
   }
 
   /** Takes a place in line, again if someone took this waiter for absent. */
-  private void queue(Head head, List<Waiter> waiters) {
-    if (place == null) {
-      place = new Waiter(address, mine.server(), mine.id(), head.version().epoch());
+  private void queue(Head head, Listing listing) {
+    boolean jumps = request.manner() == LockRequest.Manner.JUMP_LINE;
+    if (place == null
+        && (jumps
+            || !listing.waiters().isEmpty()
+            || loop.since(startedAt).compareTo(QUEUE_AFTER) >= 0)) {
+      place = new Waiter(address, mine.server(), mine.id(), jumps ? 0 : head.version().epoch());
     }
-    if (queueing.isDone() && !waiters.contains(place)) {
+    if (place != null && queueing.isDone() && !listing.waiters().contains(place)) {
       queueing = client.send(StorageCall.write(place.toItem(), Condition.ABSENT));
     }
   }
 
   private CompletableFuture<Boolean> remove(Waiter waiter) {
-    return client.sendInBackground(StorageCall.delete(waiter.toItem()));
+    return client.at(Priority.PROGRESS).sendInBackground(StorageCall.delete(waiter.toItem()));
   }
 
   private static Duration min(Duration one, Duration other) {

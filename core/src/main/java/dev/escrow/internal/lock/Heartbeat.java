@@ -1,5 +1,7 @@
 package dev.escrow.internal.lock;
 
+import dev.escrow.internal.client.Priority;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Timings;
@@ -170,6 +172,6 @@ public final class Heartbeat {
   }
 
   private <R> CompletableFuture<R> direct(StorageCall<R> call) {
-    return client.send(call.at(StorageCall.Priority.DIRECT));
+    return client.at(Priority.PRESENCE).send(call);
   }
 }

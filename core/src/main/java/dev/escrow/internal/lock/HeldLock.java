@@ -21,6 +21,7 @@ import dev.escrow.storage.Version;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to write one head, for one epoch.
@@ -61,6 +62,11 @@ public final class HeldLock {
 
   public LockHandle handle() {
     return handle;
+  }
+
+  /** Null for a session. */
+  public Lock.@Nullable Lease lease() {
+    return handle.lock().lease();
   }
 
   /** The head as the acquisition wrote it. */

@@ -1,84 +1,155 @@
 package dev.escrow.internal.lock;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Beat;
 import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends requests to other servers, and collects those sent to this one. */
-public final class HolderRequests {
+/**
+ * Sends requests to other servers, and collects those sent to this one. They go in batches, because
+ * they share a partition, and so its capacity, with their recipient's beat.
+ */
+final class HolderRequests {
   private static final Logger LOG = LoggerFactory.getLogger(HolderRequests.class);
+  private static final Duration BETWEEN_BATCHES = Duration.ofMillis(100);
+
+  /** Fits in an item even if every request has the longest address. */
+  private static final int BATCH_SIZE = 200;
+
+  /** A request on its way. */
+  interface Sent {
+    /** Completes when the request is stored, or could not be. */
+    CompletableFuture<?> stored();
+
+    /** Takes the request back, if its recipient has not read it. */
+    void withdraw();
+  }
 
   private final EventLoop loop;
   private final StorageClient client;
+  private final RandomSource random;
   private final Timings timings;
   private final String server;
   private final Consumer<HolderRequest> handler;
+  private final Map<String, Set<Outgoing>> unsent = new HashMap<>();
   private final Set<Key> deleting = new HashSet<>();
   private Runnable cancelPoll = () -> {};
   private boolean stopped;
 
   /** The handler may see a request more than once. */
-  public HolderRequests(
+  HolderRequests(
       EventLoop loop,
       StorageClient client,
+      RandomSource random,
       Timings timings,
       String server,
       Consumer<HolderRequest> handler) {
     this.loop = loop;
-    this.client = client;
+    this.client = client.at(Priority.PROGRESS);
+    this.random = random;
     this.timings = timings;
     this.server = server;
     this.handler = handler;
   }
 
-  /** Leaves a request for a server, and returns a way to withdraw it. */
-  public CompletableFuture<Runnable> send(
-      String recipient, HolderRequest request, long randomEpoch) {
+  /** Leaves a request for a server, in a record of its own if that server is of release 0.1.0. */
+  Sent send(String recipient, HolderRequest request, boolean firstFormat) {
+    Outgoing outgoing = new Outgoing(recipient, request);
     if (recipient.equals(server)) {
       handler.accept(request);
-      return completedFuture(() -> {});
+      outgoing.stored.complete(null);
+    } else if (firstFormat) {
+      write(request.toItem(recipient, 0), List.of(outgoing));
+    } else {
+      enqueue(outgoing);
     }
-    Item item = request.toItem(recipient, randomEpoch);
-    StorageClient about = client.about(request.address().id());
-    // A rejection means that the same request is already waiting.
-    return about
-        .sendInBackground(StorageCall.write(item, Condition.ABSENT))
-        .thenApply(written -> () -> about.sendInBackground(StorageCall.delete(item)));
+    return outgoing;
   }
 
   /** Starts looking for requests, twice a beat. */
-  public void start() {
+  void start() {
     if (!stopped) {
       cancelPoll = loop.after(timings.beat().dividedBy(2), this::poll);
     }
   }
 
   /** Stops looking. */
-  public void stop() {
+  void stop() {
     stopped = true;
     cancelPoll.run();
   }
 
+  private void enqueue(Outgoing outgoing) {
+    outgoing.record = null;
+    boolean idle = !unsent.containsKey(outgoing.recipient);
+    unsent.computeIfAbsent(outgoing.recipient, first -> new LinkedHashSet<>()).add(outgoing);
+    if (idle) {
+      loop.track(loop.submit(() -> flush(outgoing.recipient)));
+    }
+  }
+
+  private CompletableFuture<Void> flush(String recipient) {
+    List<Outgoing> all = List.copyOf(requireNonNull(unsent.put(recipient, new LinkedHashSet<>())));
+    if (all.isEmpty()) {
+      unsent.remove(recipient);
+      return Futures.done();
+    }
+    List<CompletableFuture<?>> writes = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += BATCH_SIZE) {
+      List<Outgoing> batch = all.subList(from, Math.min(all.size(), from + BATCH_SIZE));
+      writes.add(
+          write(
+              HolderRequest.batch(
+                  recipient,
+                  random.token(),
+                  batch.stream().map(it -> it.request).distinct().toList()),
+              batch));
+    }
+    return Futures.ended(Futures.forAll(writes, write -> write))
+        .thenCompose(written -> loop.sleep(BETWEEN_BATCHES))
+        .thenCompose(slept -> flush(recipient));
+  }
+
+  /** A rejection means that the same record is already waiting. */
+  private CompletableFuture<?> write(Item item, List<Outgoing> requests) {
+    CompletableFuture<Boolean> written =
+        client.sendInBackground(StorageCall.write(item, Condition.ABSENT));
+    Written record = new Written(item, requests, written);
+    for (Outgoing outgoing : requests) {
+      outgoing.record = record;
+      Futures.forward(written, outgoing.stored);
+    }
+    return written;
+  }
+
   private void poll() {
-    StorageCall<List<Item>> list = StorageCall.list(Beat.partition(server), HolderRequest.PREFIX);
     client
-        .send(list.at(StorageCall.Priority.DIRECT))
+        .at(Priority.PRESENCE)
+        .send(StorageCall.list(Beat.partition(server), HolderRequest.PREFIX))
         .thenAccept(items -> items.forEach(this::take))
         .whenComplete((taken, failure) -> start());
   }
@@ -87,26 +158,58 @@ public final class HolderRequests {
     if (stopped || !deleting.add(item.key())) {
       return;
     }
-    HolderRequest request;
+    List<HolderRequest> requests;
     try {
-      request = HolderRequest.parse(item);
+      requests = HolderRequest.parse(item);
     } catch (EscrowException unreadable) {
       LOG.warn("Server {} ignores a request that it cannot read", server, unreadable);
       return; // It stays in the set, so this is said once.
     }
-    if (request.kind() == HolderRequest.Kind.RELEASE) {
-      handler.accept(request);
-    }
+    requests.stream().filter(it -> it.kind() != HolderRequest.Kind.MAIL).forEach(handler);
     client
-        .about(request.address().id())
         .send(StorageCall.delete(item))
         .whenComplete(
             (deleted, failure) -> {
               deleting.remove(item.key());
-              // Only now, or a sender could find this nudge still there after the inbox was read.
-              if (request.kind() == HolderRequest.Kind.MAIL) {
-                handler.accept(request);
-              }
+              // Only now, or a sender could find its record still there after the inbox was read.
+              requests.stream().filter(it -> it.kind() == HolderRequest.Kind.MAIL).forEach(handler);
             });
+  }
+
+  private record Written(Item item, List<Outgoing> requests, CompletableFuture<Boolean> write) {}
+
+  private final class Outgoing implements Sent {
+    private final String recipient;
+    private final HolderRequest request;
+    private final CompletableFuture<Boolean> stored = new CompletableFuture<>();
+    private @Nullable Written record;
+
+    Outgoing(String recipient, HolderRequest request) {
+      this.recipient = recipient;
+      this.request = request;
+    }
+
+    @Override
+    public CompletableFuture<?> stored() {
+      return stored;
+    }
+
+    /** Deletes the record, and sends the others in it again. */
+    @Override
+    public void withdraw() {
+      Written sent = record;
+      if (sent != null) {
+        record = null;
+        loop.track(
+            Futures.ended(sent.write)
+                .thenCompose(written -> client.send(StorageCall.delete(sent.item))));
+        sent.requests.stream()
+            .filter(
+                other -> other.record != null && other.record.item.key().equals(sent.item.key()))
+            .forEach(HolderRequests.this::enqueue);
+      } else if (unsent.containsKey(recipient)) {
+        unsent.get(recipient).remove(this);
+      }
+    }
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.Timings;
-import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Beat;
@@ -15,7 +15,9 @@ import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -41,32 +43,20 @@ public final class Liveness {
 
   private final EventLoop loop;
   private final StorageClient client;
-  private final Monitor monitor;
   private final Timings timings;
   private final Consumer<String> onReaped;
-  private final StallDetector<String> beats;
   private final Map<String, Watch> watches = new LinkedHashMap<>(4, 0.75f, true);
 
-  public Liveness(EventLoop loop, StorageClient client, Monitor monitor, Timings timings) {
-    this(loop, client, monitor, timings, server -> {});
-  }
-
-  /** Also tells of each server whose presence it deletes. */
+  /** Tells {@code onReaped} of each server whose beat it deletes. */
   public Liveness(
-      EventLoop loop,
-      StorageClient client,
-      Monitor monitor,
-      Timings timings,
-      Consumer<String> onReaped) {
+      EventLoop loop, StorageClient client, Timings timings, Consumer<String> onReaped) {
     this.loop = loop;
-    this.client = client;
-    this.monitor = monitor;
+    this.client = client.at(Priority.PROGRESS);
     this.timings = timings;
     this.onReaped = onReaped;
-    this.beats = new StallDetector<>(loop);
   }
 
-  /** Judges a server, deleting its presence if its beat has stood still for too long. */
+  /** Judges a server, deleting its beat if that has stood still for too long. */
   public CompletableFuture<Verdict> of(String server) {
     Watch watch = watches.computeIfAbsent(server, Watch::new);
     if (watches.size() > CAPACITY) {
@@ -86,9 +76,15 @@ public final class Liveness {
     private @Nullable CompletableFuture<Verdict> latest;
     private Duration deadAfter = timings.deadAfter();
     private long askedAt;
-    private long outagesSeen;
     private @Nullable Version version;
     private @Nullable Long stillAtOldVersion;
+
+    /**
+     * How long the beat stood still while its partition took writes, up to {@link #countedUntil}.
+     */
+    private Duration stalled = Duration.ZERO;
+
+    private long countedUntil;
 
     Watch(String server) {
       this.server = server;
@@ -116,44 +112,76 @@ public final class Liveness {
 
     private CompletableFuture<Verdict> read() {
       long previouslyAsked = askedAt;
-      long asked = loop.now();
-      askedAt = asked;
+      askedAt = loop.now();
       CompletableFuture<Verdict> verdict =
           client
-              .send(StorageCall.read(Beat.key(server)).at(StorageCall.Priority.FIRST))
+              .send(StorageCall.read(Beat.key(server)))
               .thenCompose(
                   beat ->
                       beat.isEmpty()
                           ? completedFuture(Verdict.DEAD)
-                          : judge(beat.get(), previouslyAsked, asked));
+                          : judge(beat.get(), previouslyAsked));
       latest = verdict;
       return verdict;
     }
 
-    private CompletableFuture<Verdict> judge(Item beat, long previouslyAsked, long asked) {
-      Version seen = Beat.versionOf(beat);
+    private CompletableFuture<Verdict> judge(Item beat, long previouslyAsked) {
       deadAfter = Beat.deadAfterOf(beat).orElse(timings.deadAfter());
-      if (version != null && !version.equals(seen)) {
-        stillAtOldVersion = previouslyAsked;
+      if (!beat.version().equals(version)) {
+        stillAtOldVersion = version == null ? null : previouslyAsked;
+        version = beat.version();
+        restartCount();
       }
-      version = seen;
-      if (outagesSeen != monitor.outages()) {
-        // While storage failed for this server, it may have failed that one's beats too.
-        outagesSeen = monitor.outages();
-        beats.forget(server);
+      Duration uncounted = Duration.ofNanos(askedAt - countedUntil);
+      Duration probeAfter = deadAfter.dividedBy(stalled.isZero() ? 4 : 12);
+      if (uncounted.compareTo(probeAfter) >= 0
+          || stalled.plus(uncounted).compareTo(deadAfter) >= 0) {
+        return probe(uncounted)
+            .thenCompose(
+                counted ->
+                    stalled.compareTo(deadAfter) >= 0
+                        ? reap(beat)
+                        : completedFuture(recentVerdict()));
       }
-      if (beats.observe(server, seen, asked).compareTo(deadAfter) >= 0) {
-        return reap(beat);
-      }
+      return completedFuture(recentVerdict());
+    }
+
+    private Verdict recentVerdict() {
       Duration lately = timings.beat().multipliedBy(2);
-      boolean moved =
-          stillAtOldVersion != null && loop.since(stillAtOldVersion).compareTo(lately) < 0;
-      return completedFuture(moved ? Verdict.ALIVE : Verdict.UNSURE);
+      return stillAtOldVersion != null && loop.since(stillAtOldVersion).compareTo(lately) < 0
+          ? Verdict.ALIVE
+          : Verdict.UNSURE;
+    }
+
+    /**
+     * A live server's beat also stands still while its partition is throttled. So time counts only
+     * if a write of our own gets through there, and one such write vouches for only a short while.
+     */
+    private CompletableFuture<Void> probe(Duration uncounted) {
+      return client
+          .withBudget(timings.withRetries(1, timings.retryBase()))
+          .send(StorageCall.delete(Beat.probeKey(server), new Version(0, 0)))
+          .handle(
+              (nothingDeleted, failure) -> {
+                if (failure == null) {
+                  stalled =
+                      stalled.plus(Collections.min(List.of(uncounted, deadAfter.dividedBy(3))));
+                  countedUntil = askedAt;
+                } else {
+                  restartCount();
+                }
+                return null;
+              });
+    }
+
+    private void restartCount() {
+      stalled = Duration.ZERO;
+      countedUntil = loop.now();
     }
 
     private CompletableFuture<Verdict> reap(Item beat) {
       return client
-          .send(StorageCall.delete(beat).at(StorageCall.Priority.FIRST))
+          .send(StorageCall.delete(beat))
           .thenApply(
               deleted -> {
                 loop.track(sweepRequests());

@@ -1,5 +1,9 @@
 package dev.escrow.internal.lock;
 
+import dev.escrow.internal.format.Head;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
@@ -8,8 +12,8 @@ import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.HolderRequest;
+import dev.escrow.internal.format.Listing;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.RandomSource;
@@ -34,6 +38,7 @@ public final class LockManager {
   private final Liveness liveness;
   private final HolderRequests requests;
   private final StallDetector<Address> heads;
+  private final Crowds crowds;
   private final Map<String, LockHandle> handles = new LinkedHashMap<>();
 
   /** Any thread. */
@@ -50,37 +55,76 @@ public final class LockManager {
     this.monitor = monitor;
 
     this.server = server;
-    this.requests = new HolderRequests(loop, client, timings, server, this::receive);
+    this.requests = new HolderRequests(loop, client, random, timings, server, this::receive);
     this.heartbeat =
         new Heartbeat(loop, client, random, timings, server, requests::start, this::suspectAll);
-    this.liveness = new Liveness(loop, client, monitor, timings);
+    this.liveness = new Liveness(loop, client, timings, reaped -> {});
+    this.crowds = new Crowds(loop, random);
     this.heads = new StallDetector<>(loop);
   }
 
   /**
    * Takes a lock. The future may be failed or cancelled, on the loop, at any time: whatever was
    * already sent is then followed up until no head names it.
+   *
+   * @param withChunks whether to list the chunks too, which the caller may already have
    */
-  public CompletableFuture<HeldLock> acquire(LockRequest request) {
+  public CompletableFuture<HeldLock> acquire(
+      LockRequest request, StorageClient about, boolean withChunks) {
     LockHandle handle = new LockHandle(new Lock(server, random.token(), request.lease()));
     handles.put(handle.lock().id(), handle);
     loop.track(handle.ended()).thenRun(() -> handles.remove(handle.lock().id()));
-    return new Acquisition(this, loop, client, random, monitor, request, handle).start();
+    return new Acquisition(this, loop, about, random, monitor, request, handle).start(withChunks);
+  }
+
+  /**
+   * Waits as a load does, asking a session to end, but takes no lock. Fails at the deadline.
+   *
+   * @param look reads the head
+   * @return the first head that has no unwanted lock, or whose holder has lost its claim to it
+   */
+  public CompletableFuture<Optional<Head>> awaitRelease(LockRequest request, Supplier<CompletableFuture<Optional<Head>>> look, Predicate<Lock> unwanted) {
+    Contention wait = new Contention(this, loop, client.about(request.address().id()), random, request, new Lock(server, random.token(), null));
+    return awaitRelease(wait, look, unwanted).whenComplete((head, failure) -> wait.withdraw(true));
+  }
+
+  private CompletableFuture<Optional<Head>> awaitRelease(Contention wait, Supplier<CompletableFuture<Optional<Head>>> look, Predicate<Lock> unwanted) {
+    long askedAt = loop.now();
+    return look.get()
+        .thenCompose(
+            found -> {
+              if (found.map(Head::lock).filter(unwanted).isEmpty()) {
+                return completedFuture(found);
+              }
+              Listing seen = new Listing(found.get(), true, List.of(), List.of());
+              return wait.mayTake(found.get(), seen, askedAt)
+                  .thenCompose(free -> free ? completedFuture(found) : wait.waitFor(found.get(), seen).thenCompose(waited -> awaitRelease(wait, look, unwanted)));
+            });
+  }
+
+  /** Asks a session to end, and does not wait for it. */
+  public CompletableFuture<?> askToRelease(Address address, Lock holder) {
+    return requests.send(holder.server(), new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id()), true).stored();
   }
 
   /** Tells the profile's session, if it has one, that mail has arrived. */
   public CompletableFuture<Void> notifyOfMail(ProfileId id) {
     Address address = Address.profile(id);
-    return loop.track(lockOn(address))
+    return client
+        .about(id)
+        .sendInBackground(StorageCall.read(address.headKey()))
         .thenAccept(
-            held ->
-                held.filter(Lock::isSession)
-                    .ifPresent(
-                        lock ->
-                            requests.send(
-                                lock.server(),
-                                new HolderRequest(HolderRequest.Kind.MAIL, address, lock.id()),
-                                random.epoch())));
+            item -> {
+              Listing listing = Listing.parse(address, item.stream().toList());
+              Lock lock = listing.head() == null ? null : listing.head().lock();
+              if (lock != null && lock.isSession()) {
+                boolean old = listing.firstFormat();
+                requests.send(
+                    lock.server(),
+                    new HolderRequest(HolderRequest.Kind.MAIL, old ? address : null, lock.id()),
+                    old);
+              }
+            });
   }
 
   /** As {@link Heartbeat#problem}. Any thread. */
@@ -106,6 +150,14 @@ public final class LockManager {
     return heads;
   }
 
+  Crowds crowds() {
+    return crowds;
+  }
+
+  boolean isLocal(Lock lock) {
+    return lock.server().equals(server);
+  }
+
   /** Whether whoever made this acquisition is still there to finish it. */
   CompletableFuture<Liveness.Verdict> livenessOf(String holder, String acquisition) {
     if (!holder.equals(server)) {
@@ -126,32 +178,26 @@ public final class LockManager {
     LockHandle handle = handles.get(request.lockId());
     if (handle != null) {
       handle.receive(request.kind());
-    } else if (request.kind() == HolderRequest.Kind.RELEASE) {
-      loop.track(freeIfOrphan(request));
+    } else if (request.kind() == HolderRequest.Kind.RELEASE && request.address() != null) {
+      loop.track(freeIfOrphan(request.address(), request.lockId()));
     }
   }
 
-  /** A very late copy of a profile's first lock can recreate it after an erasure. */
-  private CompletableFuture<Void> freeIfOrphan(HolderRequest request) {
-    Address address = request.address();
+  /** A very late copy of a profile's first lock can recreate it after it was pruned as empty. */
+  private CompletableFuture<Void> freeIfOrphan(Address address, String lockId) {
 
     return client
         .readHead(address)
         .thenAccept(
             stored ->
                 stored
-                    .filter(
-                        head -> head.lock() != null && head.lock().id().equals(request.lockId()))
+                    .filter(head -> head.lock() != null && head.lock().id().equals(lockId))
                     .ifPresent(
                         head ->
                             client.send(
                                 StorageCall.write(
                                     head.takenBy(null).toItem(),
                                     Condition.exactly(head.version())))));
-  }
-
-  private CompletableFuture<Optional<Lock>> lockOn(Address address) {
-    return client.about(address.id()).readHead(address).thenApply(head -> head.map(Head::lock));
   }
 
   private void suspectAll() {

@@ -10,7 +10,7 @@ import java.util.Map;
  * Remembers since when each of some records has stood at one version, by this server's own
  * monotonic clock. Observations outlive the call that made them.
  */
-public final class StallDetector<K> {
+final class StallDetector<K> {
   private static final int CAPACITY = 10_000;
 
   private record Seen(Version version, long at) {}
@@ -18,7 +18,7 @@ public final class StallDetector<K> {
   private final EventLoop loop;
   private final Map<K, Seen> seen = new LinkedHashMap<>(4, 0.75f, /* accessOrder= */ true);
 
-  public StallDetector(EventLoop loop) {
+  StallDetector(EventLoop loop) {
     this.loop = loop;
   }
 
@@ -26,7 +26,7 @@ public final class StallDetector<K> {
    * Notes the answer to a read, and returns how long that version has surely stood: from the first
    * answer that showed it to the moment when this read was asked for.
    */
-  public Duration observe(K key, Version version, long askedAt) {
+  Duration observe(K key, Version version, long askedAt) {
     Seen first = seen.get(key);
     if (first != null && first.version.equals(version)) {
       return Duration.ofNanos(Math.max(0, askedAt - first.at));
@@ -39,7 +39,7 @@ public final class StallDetector<K> {
   }
 
   /** Starts the count afresh at the next observation. */
-  public void forget(K key) {
+  void forget(K key) {
     seen.remove(key);
   }
 }

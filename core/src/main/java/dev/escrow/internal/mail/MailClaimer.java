@@ -12,6 +12,7 @@ import dev.escrow.internal.profile.LockedProfile;
 import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
@@ -38,10 +39,14 @@ import org.slf4j.LoggerFactory;
 public final class MailClaimer<T> {
   private static final Logger LOG = LoggerFactory.getLogger(MailClaimer.class);
 
-  /** The game's updates wait while a claim does, so it soon gives up and comes back. */
+  /** After this many tries that found the session busy, a claim waits in the session's queue. */
+  private static final int TRIES_WITHOUT_WAITING = 3;
+
+  /** The game's updates wait while such a claim does, so it soon gives up and comes back. */
   private static final Duration WAIT_LIMIT = Duration.ofSeconds(2);
 
-  private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
+  private static final Duration FIRST_RETRY = Duration.ofMillis(50);
+  private static final int RETRY_DOUBLINGS = 9;
 
   /** Catches a nudge that was lost in a crash, for one read. */
   private static final Duration LOOK_AGAIN_AFTER = Duration.ofMinutes(5);
@@ -182,7 +187,7 @@ public final class MailClaimer<T> {
     if (nudgedMeanwhile) {
       check();
     } else if (!isOver()) {
-      Duration backoff = RETRY_AFTER.multipliedBy(Math.min(failures, 15));
+      Duration backoff = FIRST_RETRY.multipliedBy(1L << Math.min(failures, RETRY_DOUBLINGS));
       Duration delay = random.jitter(failures == 0 ? LOOK_AGAIN_AFTER : backoff, 0.5);
       cancelNext = loop.after(delay, this::check);
     }
@@ -192,18 +197,31 @@ public final class MailClaimer<T> {
     return profile.visibleState() == Profile.State.ENDED;
   }
 
+  /**
+   * Locks the inbox first, so that the player's updates wait only for the claim's own writes. That
+   * is out of the order of locking, so it then takes the session's turn only if that is free.
+   */
   private CompletableFuture<Boolean> claim() {
-    Timings timings = session.timings().withWaitLimit(WAIT_LIMIT);
-    return loop.work(() -> session.enlist())
+    boolean inboxFirst = failures < TRIES_WITHOUT_WAITING;
+    Timings timings = session.timings().withWaitLimit(inboxFirst ? Duration.ZERO : WAIT_LIMIT);
+    Participation<Inbox> letters = mailroom.enlistForClaim(session.id());
+    Deadline deadline = new Deadline(loop, WAIT_LIMIT);
+    return (inboxFirst
+            ? deadline
+                .await(letters.enqueue(reason -> {}), session.id(), "other work on its inbox")
+                .thenCompose(atFront -> letters.lock(timings, deadline))
+            : Futures.done())
+        .thenCompose(locked -> callbacks.runOnWorker(session::enlist))
         .thenCompose(
             recipient -> {
               Map<Object, Participation<?>> parties = new LinkedHashMap<>();
               parties.put(session, recipient);
-              parties.put(inbox, inbox.enlist());
+              parties.put(inbox, letters);
               return session
                   .transactions()
                   .run(TransactionPlan.internal(parties, null, timings, this::body));
             })
+        .whenComplete((result, failure) -> letters.finish(null))
         .thenApply(
             result -> {
               result.value().ifPresent(this::noteRefused);

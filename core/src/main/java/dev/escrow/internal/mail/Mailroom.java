@@ -8,6 +8,7 @@ import dev.escrow.error.TooLargeException;
 import dev.escrow.internal.codec.MessageCodec;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.lock.LockManager;
+import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.tx.ProfileHandle;
@@ -59,6 +60,13 @@ public final class Mailroom<T, M> {
         inboxOf(recipient),
         inbox -> inbox.plus(recipient, letter),
         () -> locks.notifyOfMail(recipient));
+  }
+
+  /**
+   * The inbox's part in a claim, which goes ahead of the senders because it makes room for them.
+   */
+  Participation<Inbox> enlistForClaim(ProfileId recipient) {
+    return shared.enlistFirst(Address.inboxOf(recipient), INBOXES);
   }
 
   /** The change that a letter makes to its recipient. */

@@ -2,6 +2,7 @@ package dev.escrow.internal.payload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
@@ -51,7 +52,7 @@ public final class Chunks {
   /** For the holder of this head. */
   public Chunks(EventLoop loop, StorageClient client, RandomSource random, Head acquired) {
     this.loop = loop;
-    this.client = client;
+    this.client = client.at(Priority.BACKGROUND);
     this.random = random;
     this.address = acquired.address();
     this.epoch = acquired.version().epoch();

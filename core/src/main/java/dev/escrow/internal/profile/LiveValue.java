@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.TreeSet;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -131,12 +132,15 @@ public final class LiveValue<T> {
 
   /** As {@link #catchUp}; from then until the hold ends, no update runs. */
   synchronized Checked<T> begin(long hold) {
+    if (!holds.contains(hold)) {
+      throw new CancellationException(); // The transaction gave up before it got a worker.
+    }
     runningHold = hold;
     return catchUp(hold);
   }
 
   /** Ends a hold, with its transaction's result if it has one, and runs what waited for it. */
-  synchronized void end(long hold, @Nullable Checked<T> committed) {
+  synchronized Checked<T> end(long hold, @Nullable Checked<T> committed) {
     holds.remove(hold);
     held = !holds.isEmpty();
     if (committed != null) {
@@ -148,9 +152,10 @@ public final class LiveValue<T> {
     if (runningHold == 0) {
       catchUp(holds.isEmpty() ? Long.MAX_VALUE : holds.first());
     }
+    return value;
   }
 
-  /** As {@link #end} of the running hold, unless updates are waiting. */
+  /** As {@link #end}, unless updates are waiting. */
   synchronized boolean tryEnd(long hold, @Nullable Checked<T> committed) {
     if (!deferred.isEmpty()) {
       return false;

@@ -1,26 +1,28 @@
 package dev.escrow.internal.profile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.EndReason;
 import dev.escrow.Profile;
-import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.LockLostException;
 import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.error.StorageFailedException;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.lock.LockRequest;
 import dev.escrow.internal.runtime.AsyncMutex;
 import dev.escrow.internal.runtime.Callbacks;
-import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,10 +35,14 @@ import org.slf4j.LoggerFactory;
  * transactions, saves and the release take turns.
  *
  * <p>A session has the lock from its load until it closes. A shared profile takes the lock when a
- * transaction needs it, and frees it afterwards. They differ in nothing else.
+ * transaction needs it, and keeps it for a short turn while more are waiting. They differ in
+ * nothing else.
  */
 public final class LockedProfile<T> {
   private static final Logger LOG = LoggerFactory.getLogger(LockedProfile.class);
+
+  /** How long a shared profile's lock is kept for this server's waiting transactions. */
+  private static final Duration TURN = Duration.ofMillis(150);
 
   /** Hears what becomes of a profile. */
   public interface Listener {
@@ -48,6 +54,9 @@ public final class LockedProfile<T> {
 
     /** Storage has the live value. */
     default void saved() {}
+
+    /** A save has failed. */
+    default void saveFailed() {}
 
     /** A transaction has gone into doubt, or has come out of it. */
     default void blocked(boolean blocked) {}
@@ -64,6 +73,7 @@ public final class LockedProfile<T> {
 
   private final EventLoop loop;
   private final StorageClient client;
+  private final Callbacks callbacks;
   private final ProfileOpener opener;
   private final Address address;
   private final ProfileType<T> type;
@@ -74,6 +84,8 @@ public final class LockedProfile<T> {
   private volatile ProfileState state = ProfileState.UNLOCKED;
   private @Nullable StoredProfile<T> stored;
   private CompletableFuture<Void> unlocked = Futures.done();
+  private long lockedAt;
+  private Runnable cancelTimer = () -> {};
 
   /** Why the session is to end, once that is settled. */
   private @Nullable EndReason closing;
@@ -88,13 +100,14 @@ public final class LockedProfile<T> {
       boolean session,
       Listener listener) {
     this.loop = loop;
-    this.client = client.about(address.id());
+    this.client = client.about(address.id()).at(Priority.PROGRESS);
+    this.callbacks = callbacks;
     this.opener = opener;
     this.address = address;
     this.type = type;
     this.session = session;
     this.listener = listener;
-    this.queue = new AsyncMutex(loop, this::reportIfIdle);
+    this.queue = new AsyncMutex(loop, this::unlockIfUnwanted);
     this.live = new LiveValue<>(address.id(), type.schema(), callbacks, listener::changed);
   }
 
@@ -134,7 +147,8 @@ public final class LockedProfile<T> {
    * loop.
    */
   public Participation<T> enlist() {
-    return new Participation<>(address, type, () -> this, live.hold(), null, false);
+    return new Participation<>(
+        address, type, () -> this, live.hold(), null, Participation.Patience.ORDINARY);
   }
 
   /** Whether a crash now would lose an update. */
@@ -146,7 +160,7 @@ public final class LockedProfile<T> {
   public CompletableFuture<Void> save(long position) {
     return inTurn(
         () ->
-            loop.work(() -> live.catchUp(position))
+            catchUp(position)
                 .thenCompose(value -> stored().holds(value) ? Futures.done() : write(value)));
   }
 
@@ -162,8 +176,13 @@ public final class LockedProfile<T> {
     return inTurn(() -> write(live.value()));
   }
 
-  /** Refuses new work, and ends the session after the work that is queued. Any thread. */
-  public void close(EndReason reason) {
+  /**
+   * Refuses new work, and ends the session after the work that is queued. Any thread.
+   *
+   * @param grace how long transactions have to start their writes, before they make way for the
+   *     last save
+   */
+  public void close(EndReason reason, Duration grace) {
     if (!live.isClosed()) {
       live.close(
           () -> new ProfileInactiveException(address.id(), "its session has ended: " + reason));
@@ -174,6 +193,10 @@ public final class LockedProfile<T> {
             closing = reason;
             queue.joinEvenIfFull().outwaitingEviction().granted().thenRun(this::release);
             abandonUnlessUpdatesWait();
+            if (queue.size() > 1) {
+              cancelTimer =
+                  loop.after(grace, () -> queue.interrupt(requireNonNull(live.refusal())));
+            }
           }
         });
   }
@@ -185,6 +208,9 @@ public final class LockedProfile<T> {
     moveTo(ProfileState.ACTIVE);
     if (session) {
       opened.lock().lost().thenAccept(this::lose);
+    } else {
+      lockedAt = loop.now();
+      cancelTimer = loop.after(TURN, this::unlockIfUnwanted);
     }
   }
 
@@ -196,18 +222,36 @@ public final class LockedProfile<T> {
     return session;
   }
 
+  /** Whether the lock outlasts the running transaction. */
+  boolean keepsLock() {
+    return session || (queue.size() > 1 && !isTurnOver());
+  }
+
   /** Joins the queue, or throws if the profile takes no work. */
-  AsyncMutex.Ticket enqueue(boolean outwaitsDoubt) {
+  AsyncMutex.Ticket enqueue(Participation.Patience patience) {
+    boolean outwaitsDoubt = patience == Participation.Patience.OUTWAITS_DOUBT;
     EscrowException refusal = outwaitsDoubt ? live.refusal() : refusal();
     if (refusal != null) {
       throw refusal;
     }
-    AsyncMutex.Ticket ticket = queue.join(address.id());
+    AsyncMutex.Ticket ticket =
+        patience == Participation.Patience.JUMPS_LINE
+            ? queue.joinFirst()
+            : queue.join(address.id());
     return outwaitsDoubt ? ticket.outwaitingEviction() : ticket;
   }
 
-  /** Gives the lock to the transaction at the front of the queue, after taking it if need be. */
-  CompletableFuture<Void> beginTransaction(Timings timings, Deadline deadline) {
+  /**
+   * Gives the lock to the transaction at the front of the queue, after taking it if need be.
+   *
+   * @param finished completes if the transaction gives up meanwhile
+   */
+  CompletableFuture<Void> beginTransaction(LockRequest request, CompletableFuture<Void> finished) {
+    if (!session
+        && state == ProfileState.ACTIVE
+        && (isTurnOver() || !Objects.equals(request.lease(), stored().lock().lease()))) {
+      unlockShared();
+    }
     if (state == ProfileState.ACTIVE) {
       moveTo(ProfileState.IN_TRANSACTION);
       return Futures.done();
@@ -215,16 +259,29 @@ public final class LockedProfile<T> {
     if (session) {
       return failedFuture(requireNonNull(live.refusal()));
     }
-    Lock.Lease lease = new Lock.Lease(timings.lockTtl(), timings.txTtl());
-    LockRequest request = new LockRequest(address, lease, false, timings, deadline, type::inspect);
-    return deadline
+    return request
+        .deadline()
         .await(unlocked, address.id(), "other work on it")
-        .thenCompose(free -> opener.open(request, type, null))
+        .thenCompose(
+            free -> {
+              if (finished.isDone()) {
+                throw new CancellationException();
+              }
+              CompletableFuture<StoredProfile<T>> opened = opener.open(request, type, null);
+              finished.thenRun(() -> opened.cancel(false));
+              return opened;
+            })
         .thenAccept(
             opened -> {
               start(opened);
               moveTo(ProfileState.IN_TRANSACTION);
             });
+  }
+
+  /** Frees a shared profile's lock, which the transaction has not used and will ask for again. */
+  void undoLock() {
+    moveTo(ProfileState.ACTIVE);
+    unlockShared();
   }
 
   /** Refuses saves and transactions, waiting ones too, until the running one's outcome is known. */
@@ -251,7 +308,7 @@ public final class LockedProfile<T> {
     if (session) {
       stored().snapshotIfDue();
     } else {
-      unlock(stored().lock().isOver() ? retrying -> Futures.done() : stored()::release);
+      unlockIfUnwanted();
     }
     return applyResult
         .get()
@@ -267,10 +324,10 @@ public final class LockedProfile<T> {
   }
 
   /** Ends a hold. Updates that waited for it run on a worker, since they are the game's code. */
-  CompletableFuture<Void> endHold(long hold, boolean running, @Nullable Checked<T> committed) {
-    return (running || !session) && live.tryEnd(hold, committed)
+  CompletableFuture<Void> endHold(long hold, @Nullable Checked<T> committed) {
+    return !live.hasUnanswered() && live.tryEnd(hold, committed)
         ? Futures.done()
-        : loop.perform(() -> live.end(hold, committed));
+        : Futures.ended(callbacks.runOnWorker(() -> live.end(hold, committed)));
   }
 
   /** Gives up the lock after a transaction whose outcome this server will never learn. */
@@ -289,7 +346,7 @@ public final class LockedProfile<T> {
   private CompletableFuture<Void> inTurn(Supplier<CompletableFuture<Void>> write) {
     AsyncMutex.Ticket ticket;
     try {
-      ticket = enqueue(false);
+      ticket = enqueue(Participation.Patience.ORDINARY);
     } catch (EscrowException refusal) {
       return failedFuture(refusal);
     }
@@ -299,9 +356,41 @@ public final class LockedProfile<T> {
         .whenComplete((saved, failure) -> ticket.leave());
   }
 
+  /** Only waiting updates need a worker, so that a save need not queue behind the game's code. */
+  private CompletableFuture<Checked<T>> catchUp(long position) {
+    return live.hasUnanswered()
+        ? callbacks.runOnWorker(() -> live.catchUp(position))
+        : completedFuture(live.value());
+  }
+
   private CompletableFuture<Void> write(Checked<T> value) {
     listener.saving();
-    return stored().save(value, client).thenRun(listener::saved);
+    return stored()
+        .save(value, client)
+        .whenComplete(
+            (saved, failure) -> {
+              if (failure == null) {
+                listener.saved();
+              } else {
+                listener.saveFailed();
+              }
+            });
+  }
+
+  private boolean isTurnOver() {
+    return stored().lock().isOver() || loop.since(lockedAt).compareTo(TURN) >= 0;
+  }
+
+  private void unlockIfUnwanted() {
+    if (!session && state == ProfileState.ACTIVE && (queue.size() == 0 || isTurnOver())) {
+      unlockShared();
+    } else if (state == ProfileState.UNLOCKED && queue.size() == 0) {
+      listener.idle();
+    }
+  }
+
+  private void unlockShared() {
+    unlock(stored().lock().isOver() ? retrying -> Futures.done() : stored()::release);
   }
 
   private void release() {
@@ -309,8 +398,7 @@ public final class LockedProfile<T> {
       listener.saving();
       unlock(
           retrying ->
-              loop.work(() -> live.catchUp(Long.MAX_VALUE))
-                  .thenCompose(value -> stored().release(value, retrying)));
+              catchUp(Long.MAX_VALUE).thenCompose(value -> stored().release(value, retrying)));
     }
   }
 
@@ -356,9 +444,11 @@ public final class LockedProfile<T> {
     live.close(reason);
     loop.perform(() -> live.refuseDeferred(reason.get()));
     queue.evictWaiters(reason.get());
+    queue.interrupt(reason.get());
   }
 
   private void lockEnded(@Nullable Throwable failure) {
+    cancelTimer.run();
     stored().sweepWhenIdle();
     if (session) {
       moveTo(ProfileState.CLOSED);
@@ -366,13 +456,7 @@ public final class LockedProfile<T> {
       listener.closed(lost ? EndReason.LOCK_LOST : requireNonNull(closing), failure);
     } else {
       moveTo(ProfileState.UNLOCKED);
-      reportIfIdle();
-    }
-  }
-
-  private void reportIfIdle() {
-    if (state == ProfileState.UNLOCKED && queue.isEmpty()) {
-      listener.idle();
+      unlockIfUnwanted();
     }
   }
 

@@ -8,11 +8,15 @@ import dev.escrow.error.EscrowException;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.lock.LockRequest;
 import dev.escrow.internal.runtime.AsyncMutex;
 import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.Futures;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +25,26 @@ public final class Participation<T> {
   /** Stands for a hold that is placed only when the queue is joined. */
   static final long NO_HOLD = 0;
 
+  /** How a participation waits. */
+  public enum Patience {
+    /** In order, and not while the profile is blocked. */
+    ORDINARY,
+    /** Also while the profile is blocked, as updates do. */
+    OUTWAITS_DOUBT,
+    /** Ahead of the others, on this server and among servers. */
+    JUMPS_LINE
+  }
+
   private final Address address;
   private final ProfileType<T> type;
   private final Supplier<LockedProfile<T>> lookup;
   private final @Nullable List<String> owners;
-  private final boolean outwaitsDoubt;
+  private final Patience patience;
+  private final CompletableFuture<Void> finished = new CompletableFuture<>();
   private long hold;
   private @Nullable LockedProfile<T> profile;
   private AsyncMutex.@Nullable Ticket ticket;
   private @Nullable StoredProfile<T> stored;
-  private boolean begun;
 
   Participation(
       Address address,
@@ -38,13 +52,13 @@ public final class Participation<T> {
       Supplier<LockedProfile<T>> lookup,
       long hold,
       @Nullable List<String> owners,
-      boolean outwaitsDoubt) {
+      Patience patience) {
     this.address = address;
     this.type = type;
     this.lookup = lookup;
     this.hold = hold;
     this.owners = owners;
-    this.outwaitsDoubt = outwaitsDoubt;
+    this.patience = patience;
   }
 
   /** Any thread. */
@@ -57,21 +71,51 @@ public final class Participation<T> {
     return type.schema();
   }
 
-  /** Joins the profile's queue on this server, and completes at the front. */
-  public CompletableFuture<Void> enqueue() {
-    profile = lookup.get();
-    hold = hold == NO_HOLD ? profile.live().hold() : hold;
+  /**
+   * Joins the profile's queue on this server, unless it already has, and completes at the front.
+   *
+   * @param onInterrupt is told if the session wants the transaction to give up
+   */
+  public CompletableFuture<Void> enqueue(Consumer<RuntimeException> onInterrupt) {
     try {
-      ticket = profile.enqueue(outwaitsDoubt);
-      return ticket.granted();
-    } catch (EscrowException refusal) {
+      requireUnfinished();
+      if (ticket == null) {
+        profile = lookup.get();
+        hold = hold == NO_HOLD ? profile.live().hold() : hold;
+        ticket = profile.enqueue(patience);
+      }
+    } catch (EscrowException | CancellationException refusal) {
       return failedFuture(refusal);
     }
+    ticket.onInterrupt(onInterrupt);
+    return ticket.granted();
   }
 
-  /** Gets the stored lock, at the front of the queue. */
+  /** Gets the stored lock, at the front of the queue, unless it already has it. */
   public CompletableFuture<Void> lock(Timings timings, Deadline deadline) {
-    return profile().beginTransaction(timings, deadline).thenRun(() -> stored = profile().stored());
+    requireUnfinished();
+    if (isLocked()) {
+      return Futures.done();
+    }
+    Lock.Lease lease = new Lock.Lease(timings.lockTtl(), timings.txTtl());
+    LockRequest.Manner manner =
+        patience == Patience.JUMPS_LINE ? LockRequest.Manner.JUMP_LINE : LockRequest.Manner.WAIT;
+    return profile()
+        .beginTransaction(
+            new LockRequest(address, lease, manner, timings, deadline, type::inspect), finished)
+        .thenRun(() -> stored = profile().stored());
+  }
+
+  public boolean isLocked() {
+    return stored != null;
+  }
+
+  /** Frees a brief lock that was taken out of order, and keeps the place in the queue. */
+  public void undoLock() {
+    if (isLocked() && !finished.isDone()) {
+      stored = null;
+      profile().undoLock();
+    }
   }
 
   /** The locked profile. A worker may read it while the loop waits for that worker. */
@@ -86,13 +130,17 @@ public final class Participation<T> {
 
   /** The live value, with every earlier update. Called once, on a worker, after {@link #lock}. */
   public Checked<T> begin() {
-    begun = true;
     return profile().live().begin(hold);
   }
 
-  /** Whether the lock ends with the transaction, so that a lone write can also free it. */
+  /** Whether the profile is locked only while transactions use it. */
   public boolean isBrief() {
     return !profile().isSession();
+  }
+
+  /** Whether the lock ends with the transaction, so that a lone write can also free it. */
+  public boolean endsLock() {
+    return !profile().keepsLock();
   }
 
   /** Blocks the profile until {@link #finish} or {@link #leaveToRecovery}. */
@@ -107,22 +155,29 @@ public final class Participation<T> {
    * @return completes when the caller may hear the outcome
    */
   public CompletableFuture<Void> finish(@Nullable Checked<T> committed) {
-    if (hold == NO_HOLD) {
+    if (!finished.complete(null) || hold == NO_HOLD) {
       return Futures.done();
     }
     LockedProfile<T> used = profile != null ? profile : lookup.get();
-    Supplier<CompletableFuture<Void>> applyResult = () -> used.endHold(hold, begun, committed);
-    return (stored == null ? applyResult.get() : used.endTransaction(applyResult))
+    Supplier<CompletableFuture<Void>> applyResult = () -> used.endHold(hold, committed);
+    return (isLocked() ? used.endTransaction(applyResult) : applyResult.get())
         .whenComplete((ended, failure) -> leave());
   }
 
   /** Ends a blocked part whose outcome cannot be learnt. The profile's next lock recovers it. */
   public void leaveToRecovery() {
+    finished.complete(null);
     profile().leaveToRecovery();
     if (isBrief()) {
-      profile().endHold(hold, begun, null);
+      profile().endHold(hold, null);
     }
     leave();
+  }
+
+  private void requireUnfinished() {
+    if (finished.isDone()) {
+      throw new CancellationException();
+    }
   }
 
   private void leave() {

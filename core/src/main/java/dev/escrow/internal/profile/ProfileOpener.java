@@ -1,5 +1,6 @@
 package dev.escrow.internal.profile;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.ProfileId;
@@ -8,12 +9,14 @@ import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.lock.LockManager;
 import dev.escrow.internal.lock.LockRequest;
+import dev.escrow.internal.payload.ChunkCache;
 import dev.escrow.internal.payload.Packer;
 import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.runtime.Callbacks;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Locks a profile and opens its data: recovers it, unpacks it, and migrates or imports it. */
@@ -36,6 +40,7 @@ public final class ProfileOpener {
   private final Callbacks callbacks;
   private final LockManager locks;
   private final Recovery recovery;
+  private final ChunkCache cache = new ChunkCache();
 
   public ProfileOpener(
       EventLoop loop,
@@ -60,9 +65,14 @@ public final class ProfileOpener {
    */
   public <T> CompletableFuture<StoredProfile<T>> open(
       LockRequest request, ProfileType<T> type, @Nullable List<String> owners) {
-    StorageClient about = client.about(request.address().id()).withBudget(request.timings());
+    StorageClient about =
+        client
+            .about(request.address().id())
+            .withBudget(request.timings())
+            .at(request.lease() == null ? Priority.BACKGROUND : Priority.TRANSACTION);
     CompletableFuture<StoredProfile<T>> result = new CompletableFuture<>();
-    CompletableFuture<HeldLock> acquired = locks.acquire(request);
+    CompletableFuture<HeldLock> acquired =
+        locks.acquire(request, about, cache.of(request.address()).isEmpty());
     result.whenComplete((opened, failure) -> acquired.cancel(false));
     acquired.whenComplete(
         (lock, notLocked) -> {
@@ -118,11 +128,19 @@ public final class ProfileOpener {
       StorageClient about) {
     HeldLock lock = stored.lock();
     return new Unpacker(loop, stored.address(), about)
-        .unpack(data, lock.takeListedChunks())
+        .unpack(
+            data,
+            Stream.concat(cache.of(stored.address()).stream(), lock.takeListedChunks().stream())
+                .toList())
         .thenCompose(
             found -> {
               Unpacker.Unpacked unpacked = found.orElseThrow(lock::lose);
               lock.chunks().inherit(unpacked.chunks());
+              cache.put(
+                  stored.address(),
+                  requireNonNull(lock.acquired().lock()).isSession()
+                      ? List.of()
+                      : unpacked.chunks());
               return callbacks
                   .runOnWorker(
                       () -> type.schema().open(stored.address().id(), unpacked.bytes(), migrations))
@@ -168,7 +186,7 @@ public final class ProfileOpener {
   private static void giveBack(
       HeldLock lock, StorageClient about, Throwable cause, CompletableFuture<?> result) {
     Runnable report = () -> result.completeExceptionally(cause);
-    lock.abandon(about.retryingForever(overdue -> report.run()))
+    lock.abandon(about.at(Priority.PROGRESS).retryingForever(overdue -> report.run()))
         .whenComplete((unlocked, ignored) -> report.run());
     if (cause.getCause() instanceof StorageException) {
       report.run();

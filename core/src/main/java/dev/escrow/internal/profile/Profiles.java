@@ -38,12 +38,14 @@ public final class Profiles {
    * Starts a transaction's part in a shared profile. Any thread.
    *
    * @param owners replaces the stored owners if the transaction commits, unless null
-   * @param outwaitsDoubt whether it stays in the queue while the profile is blocked, as updates do
    */
   public <T> Participation<T> enlistShared(
-      Address address, ProfileType<T> type, @Nullable List<String> owners, boolean outwaitsDoubt) {
+      Address address,
+      ProfileType<T> type,
+      @Nullable List<String> owners,
+      Participation.Patience patience) {
     return new Participation<>(
-        address, type, () -> shared(address, type), Participation.NO_HOLD, owners, outwaitsDoubt);
+        address, type, () -> shared(address, type), Participation.NO_HOLD, owners, patience);
   }
 
   @SuppressWarnings("unchecked") // An address has one store, and so one type.

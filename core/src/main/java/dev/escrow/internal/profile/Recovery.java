@@ -55,7 +55,9 @@ public final class Recovery {
                   "{}: recovered a transaction as {}",
                   head.address(),
                   won ? "committed" : "aborted");
-              if (won) {
+              if (won && head.address().inbox()) {
+                onMailed.accept(head.address().id());
+              } else if (won) {
                 requireNonNull(journal.entry()).members().stream()
                     .map(Entry.Member::address)
                     .filter(member -> member != null && member.inbox())

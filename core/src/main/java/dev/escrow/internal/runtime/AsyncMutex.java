@@ -2,20 +2,25 @@ package dev.escrow.internal.runtime;
 
 import dev.escrow.ProfileId;
 import dev.escrow.error.BusyException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A mutex whose callers wait without blocking, and get it in the order in which they joined. */
 public final class AsyncMutex {
-  /** The most turns that may wait. */
+  /** The most tickets that may wait. */
   public static final int CAPACITY = 10_000;
 
   private final EventLoop loop;
   private final Runnable onEmpty;
   private final Set<Ticket> line = new LinkedHashSet<>(2);
+  private @Nullable Ticket holder;
+  private @Nullable Ticket favoured;
 
   /** Runs {@code onEmpty} whenever the last ticket leaves. */
   public AsyncMutex(EventLoop loop, Runnable onEmpty) {
@@ -23,7 +28,7 @@ public final class AsyncMutex {
     this.onEmpty = onEmpty;
   }
 
-  /** Joins the queue; the turn fails at once if that is full. */
+  /** Joins the queue; the ticket fails at once if that is full. */
   public Ticket join(@Nullable ProfileId subject) {
     if (line.size() <= CAPACITY) {
       return joinEvenIfFull();
@@ -37,32 +42,47 @@ public final class AsyncMutex {
   /** Joins the queue, for something that happens once and must not be refused. */
   public Ticket joinEvenIfFull() {
     assert loop.isCurrent();
-    Ticket turn = new Ticket();
-    line.add(turn);
+    Ticket ticket = new Ticket();
+    line.add(ticket);
     if (line.size() == 1) {
-      turn.granted.complete(null);
+      holder = ticket;
+      ticket.granted.complete(null);
     }
-    return turn;
+    return ticket;
   }
 
-  public boolean isEmpty() {
-    return line.isEmpty();
+  /** Joins the queue ahead of all who wait. */
+  public Ticket joinFirst() {
+    favoured = joinEvenIfFull();
+    return favoured;
   }
 
-  /** Fails every turn that is still waiting, unless it has asked to stay. */
+  /** How many tickets hold the mutex or wait for it. */
+  public int size() {
+    return line.size();
+  }
+
+  /** Fails every ticket that is still waiting, unless it has asked to stay. */
   public void evictWaiters(RuntimeException reason) {
-    for (Ticket turn : List.copyOf(line)) {
-      if (!turn.granted.isDone() && !turn.stays) {
-        turn.leave();
-        turn.granted.completeExceptionally(reason);
+    for (Ticket ticket : List.copyOf(line)) {
+      if (!ticket.granted.isDone() && !ticket.stays) {
+        ticket.leave();
+        ticket.granted.completeExceptionally(reason);
       }
     }
+  }
+
+  /** Asks every ticket, the holder last, to give up its work if it still can. */
+  public void interrupt(RuntimeException reason) {
+    List<Ticket> tickets = new ArrayList<>(line);
+    Collections.reverse(tickets);
+    tickets.forEach(ticket -> ticket.onInterrupt.accept(reason));
   }
 
   /** A place in the queue. Whoever joins must leave, granted or not. */
   public final class Ticket {
     private final CompletableFuture<Void> granted = new CompletableFuture<>();
-
+    private Consumer<RuntimeException> onInterrupt = reason -> {};
     private boolean stays;
 
     /** Keeps this place through any eviction. */
@@ -71,7 +91,11 @@ public final class AsyncMutex {
       return this;
     }
 
-    /** Completes when every earlier turn has left. */
+    public void onInterrupt(Consumer<RuntimeException> giveUp) {
+      onInterrupt = giveUp;
+    }
+
+    /** Completes when every earlier ticket has left. */
     public CompletableFuture<Void> granted() {
       return granted;
     }
@@ -82,16 +106,18 @@ public final class AsyncMutex {
       if (!line.remove(this)) {
         return;
       }
+      favoured = favoured == this ? null : favoured;
       if (line.isEmpty()) {
+        holder = null;
         onEmpty.run();
-      } else {
-        Ticket next = line.iterator().next();
-        loop.execute(next::grantIfWaiting);
+      } else if (holder == this) {
+        holder = favoured != null ? favoured : line.iterator().next();
+        loop.execute(holder::grantIfWaiting);
       }
     }
 
     private void grantIfWaiting() {
-      if (line.contains(this)) {
+      if (holder == this) {
         granted.complete(null);
       }
     }

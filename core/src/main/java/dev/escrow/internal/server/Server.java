@@ -151,11 +151,11 @@ public final class Server implements Escrow {
       CompletableFuture<Void> closingListeners, Deadline forSaving, Duration forLeaving) {
 
     CompletableFuture<Void> idle =
-        closingListeners.thenRun(engine.transactions()::close).thenCompose(refused -> loop.idle());
+        closingListeners.thenRun(() -> engine.transactions().close(Sessions.graceOf(timings))).thenCompose(refused -> loop.idle());
     return loop.awaitAtMost(forSaving.remaining(), idle)
         .thenCompose(
             saved -> {
-              engine.transactions().close();
+              engine.transactions().close(Duration.ZERO);
               return loop.awaitAtMost(forLeaving, engine.locks().leave());
             })
         .thenRun(

@@ -7,6 +7,9 @@ import dev.escrow.internal.profile.LockedProfile;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -16,11 +19,15 @@ import org.slf4j.LoggerFactory;
 final class Autosave {
   private static final Logger LOG = LoggerFactory.getLogger(Autosave.class);
 
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
+  private static final int RETRY_DOUBLINGS = 3;
+
   private final EventLoop loop;
   private final RandomSource random;
   private final Timings timings;
   private final LockedProfile<?> profile;
   private final Supplier<CompletableFuture<Void>> beforeSave;
+  private int failures;
   private Runnable cancelSave = () -> {};
   private Runnable cancelConfirmation = () -> {};
 
@@ -35,7 +42,9 @@ final class Autosave {
     this.timings = timings;
     this.profile = profile;
     this.beforeSave = beforeSave;
-    schedule(0.5); // Spread widely at first, since a match's players all arrive at once.
+    schedule(
+        timings.autosave(),
+        0.5); // Spread widely at first, since a match's players all arrive at once.
   }
 
   void stop() {
@@ -59,9 +68,20 @@ final class Autosave {
             });
   }
 
-  private void schedule(double jitter) {
+  /** Brings the next autosave forward after any save has failed, less so the more have. */
+  void retrySoon() {
+    Duration pause = FIRST_RETRY.multipliedBy(1L << Math.min(failures++, RETRY_DOUBLINGS));
+    schedule(Collections.min(List.of(pause, timings.autosave())), 0.5);
+  }
+
+  void saved() {
+    failures = 0;
+  }
+
+  private void schedule(Duration delay, double jitter) {
+    cancelSave.run();
     if (!isOver()) {
-      cancelSave = loop.after(random.jitter(timings.autosave(), jitter), this::save);
+      cancelSave = loop.after(random.jitter(delay, jitter), this::save);
     }
   }
 
@@ -75,7 +95,11 @@ final class Autosave {
                   && !(Futures.cause(failure) instanceof ProfileInactiveException)) {
                 LOG.warn("An autosave failed: {}", Futures.cause(failure).getMessage());
               }
-              schedule(0.1);
+              if (failure == null && profile.refusal() == null) {
+                schedule(timings.autosave(), 0.1);
+              } else {
+                retrySoon();
+              }
             });
   }
 

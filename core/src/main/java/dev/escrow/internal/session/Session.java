@@ -19,6 +19,7 @@ import dev.escrow.internal.profile.StoredProfile;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.tx.ProfileHandle;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
@@ -45,6 +46,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
   private final Set<String> owners;
   private final SessionEvents<T> events;
   private final LockedProfile<T> profile;
+  private final Autosave autosave;
   private final AtomicReference<@Nullable ListenerRound> closingListeners = new AtomicReference<>();
   private final CompletableFuture<EndReason> ended = new CompletableFuture<>();
 
@@ -55,6 +57,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
 
   Session(
       EventLoop loop,
+      RandomSource random,
       Monitor monitor,
       Callbacks callbacks,
       Timings timings,
@@ -71,6 +74,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
     this.owners = Owners.asSet(opened.owners());
     this.events = new SessionEvents<>(loop, callbacks, timings, this, id, type.listeners());
     this.profile = profiles.session(opened, type.profile(), new Observer());
+    this.autosave = new Autosave(loop, random, timings, profile, () -> events.beforeSave(false));
   }
 
   @Override
@@ -168,7 +172,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
             id,
             state() == State.ENDED ? List.of() : events.closingCalls(reason));
     if (closingListeners.compareAndSet(null, round)) {
-      round.over().thenRun(() -> profile.close(reason));
+      round.over().thenRun(() -> profile.close(reason, Sessions.graceOf(timings)));
       if (!inPlace) {
         round.queue();
       }
@@ -204,6 +208,10 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
     return profile;
   }
 
+  Autosave autosave() {
+    return autosave;
+  }
+
   SessionEvents<T> events() {
     return events;
   }
@@ -226,7 +234,13 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
     }
 
     @Override
+    public void saveFailed() {
+      autosave.retrySoon();
+    }
+
+    @Override
     public void saved() {
+      autosave.saved();
       firstUnsavedChange = profile.hasUnsaved() ? loop.now() : NO_CHANGE;
     }
 
@@ -247,6 +261,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
       } else if (failure != null) {
         LOG.warn("A session ended with nothing unsaved: {}", failure.getMessage());
       }
+      autosave.stop();
       CompletableFuture<Void> awaited = released;
       released = failure == null ? Futures.done() : failedFuture(failure);
       events.ended(reason);

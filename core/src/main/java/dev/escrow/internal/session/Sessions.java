@@ -28,6 +28,7 @@ import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.KeyedMutex;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.tx.TransactionManager;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -81,6 +82,11 @@ public final class Sessions {
     this.transactions = transactions;
     this.profiles = profiles;
     this.loadOrder = new KeyedMutex<>(loop);
+  }
+
+  /** How long a transaction may keep a session from ending, before it has begun to write. */
+  public static Duration graceOf(Timings timings) {
+    return timings.closeDeadline().dividedBy(10);
   }
 
   /** As {@link ProfileStore#load(String, LoadOptions)}. Any thread. */
@@ -172,6 +178,7 @@ public final class Sessions {
       if (isClosing()) {
         return failedFuture(closing());
       }
+      client.about(id).requireRoom(timings.waitLimit());
       Deadline deadline = new Deadline(loop, budget.waitLimit());
       AsyncMutex.Ticket turn = loadOrder.join(id, id);
       loads.add(this);
@@ -212,7 +219,12 @@ public final class Sessions {
     private CompletableFuture<StoredProfile<T>> open(Deadline deadline) {
       LockRequest request =
           new LockRequest(
-              Address.profile(id), null, askHolder, budget, deadline, kind.profile()::inspect);
+              Address.profile(id),
+              null,
+              askHolder ? LockRequest.Manner.ASK_HOLDER : LockRequest.Manner.WAIT,
+              budget,
+              deadline,
+              kind.profile()::inspect);
       CompletableFuture<StoredProfile<T>> opened = opener.open(request, kind.profile(), owners);
       result.whenComplete((profile, failure) -> opened.cancel(false));
       return opened;
@@ -220,17 +232,17 @@ public final class Sessions {
 
     private void begin(StoredProfile<T> opened) {
       Session<T> started =
-          new Session<>(loop, monitor, callbacks, timings, transactions, profiles, kind, opened);
+          new Session<>(
+              loop, random, monitor, callbacks, timings, transactions, profiles, kind, opened);
       if (!admit(started)) {
+        started.autosave().stop();
         started.events().mute();
         opened.abandon(client.about(id).retryingForever(overdue -> {}));
         throw closing();
       }
       session = started;
       SessionEvents<T> events = started.events();
-      Autosave autosave =
-          new Autosave(loop, random, timings, started.profile(), () -> events.beforeSave(false));
-      started.closed().thenRun(autosave::stop).thenRun(() -> remove(started));
+      started.closed().thenRun(() -> remove(started));
       result.complete(started);
 
       Runnable checkMail = () -> {};
@@ -249,7 +261,7 @@ public final class Sessions {
         checkMail = claimer::check;
       }
       LockHandle lock = opened.lock().handle();
-      lock.listen(checkMail, autosave::confirmLock);
+      lock.listen(checkMail, started.autosave()::confirmLock);
       lock.asked().thenRun(() -> started.end(EndReason.HANDED_OFF, false));
       checkMail.run();
     }

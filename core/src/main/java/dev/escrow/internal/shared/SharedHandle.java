@@ -58,7 +58,7 @@ record SharedHandle<T>(
 
   @Override
   public Participation<T> enlist() {
-    return shared.enlist(this, false);
+    return shared.enlist(this, Participation.Patience.ORDINARY);
   }
 
   @Override

@@ -43,12 +43,17 @@ public final class SharedProfiles {
     return new SharedHandle<>(this, address, type, null, timings);
   }
 
+  /** A part in a transaction that goes ahead of all who wait for the profile. */
+  public <T> Participation<T> enlistFirst(Address address, ProfileType<T> type) {
+    return profiles.enlistShared(address, type, null, Participation.Patience.JUMPS_LINE);
+  }
+
   <T> CompletableFuture<T> update(SharedHandle<T> handle, UnaryOperator<T> change) {
     return callbacks.serve("updateAndSave", () -> addToBatch(handle, change));
   }
 
-  <T> Participation<T> enlist(SharedHandle<T> handle, boolean outwaitsDoubt) {
-    return profiles.enlistShared(handle.address(), handle.type(), handle.owners(), outwaitsDoubt);
+  <T> Participation<T> enlist(SharedHandle<T> handle, Participation.Patience patience) {
+    return profiles.enlistShared(handle.address(), handle.type(), handle.owners(), patience);
   }
 
   TransactionManager transactions() {
@@ -66,7 +71,9 @@ public final class SharedProfiles {
     UpdateBatch<T> batch = new UpdateBatch<>(handle);
     CompletableFuture<T> first = requireNonNull(batch.offer(handle, change));
     openBatches.put(address, batch);
-    batch.run(enlist(handle, true)).thenRun(() -> openBatches.remove(address, batch));
+    batch
+        .run(enlist(handle, Participation.Patience.OUTWAITS_DOUBT))
+        .thenRun(() -> openBatches.remove(address, batch));
     return first;
   }
 }

@@ -7,6 +7,7 @@ import dev.escrow.AbortReason;
 import dev.escrow.Outcome;
 import dev.escrow.Result;
 import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
@@ -60,6 +61,7 @@ final class Coordinator<R> {
   private final Attempt attempt;
   private final Deadline deadline;
   private final List<Participation<?>> parties;
+  private final CompletableFuture<Void> executed = new CompletableFuture<>();
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final CompletableFuture<Result<R>> answer = new CompletableFuture<>();
 
@@ -76,7 +78,7 @@ final class Coordinator<R> {
       RunningIds ids,
       TransactionPlan<R> plan) {
     this.loop = loop;
-    this.client = client.withBudget(plan.timings());
+    this.client = client.withBudget(plan.timings()).at(Priority.TRANSACTION);
     this.callbacks = callbacks;
     this.policy = policy;
     this.ids = ids;
@@ -93,13 +95,18 @@ final class Coordinator<R> {
    */
   void start(CompletableFuture<Void> admitted, Object server) {
     loop.track(outcome);
-    admitted
-        .thenCompose(open -> reserveId())
-        .thenCompose(reserved -> lock(parties))
-        .thenCompose(locked -> execute(server))
-        .thenCompose(executed -> prepare())
-        .thenCompose(this::decide)
-        .whenComplete(this::apply);
+    executed.thenCompose(ready -> prepare()).thenCompose(this::decide).whenComplete(this::apply);
+    Futures.forward(
+        admitted
+            .thenCompose(open -> reserveId())
+            .thenCompose(reserved -> lock(parties))
+            .thenCompose(locked -> execute(server)),
+        executed);
+  }
+
+  /** Aborts the transaction, unless it has begun to prepare. A body that is running is ignored. */
+  void interrupt(RuntimeException reason) {
+    executed.completeExceptionally(reason);
   }
 
   /** The first answer, which may be {@link Outcome.Pending}. Never fails. */
@@ -126,7 +133,7 @@ final class Coordinator<R> {
 
   /** Phase 1. Gets each participant's turn on this server, and its stored lock. */
   private CompletableFuture<Void> lock(Collection<Participation<?>> wanted) {
-    return LockOrder.lockAll(wanted, plan.timings(), deadline);
+    return new LockOrder(loop, plan.timings(), deadline, this::interrupt).lockAll(wanted);
   }
 
   /** Phase 2. Runs the body on private drafts. The inboxes that it sends to then join in. */
@@ -141,7 +148,7 @@ final class Coordinator<R> {
               value = workspace.run(plan.body());
               return workspace.recipients();
             })
-        .thenCompose(mail -> mail.isEmpty() ? Futures.done() : deliver(mail));
+        .thenCompose(mail -> mail.isEmpty() || executed.isDone() ? Futures.done() : deliver(mail));
   }
 
   private CompletableFuture<Void> deliver(List<Recipients.Delivery<?>> mail) {
@@ -192,10 +199,13 @@ final class Coordinator<R> {
       return Futures.forAll(
               changed(),
               only ->
-                  only.commitAlone(clientFor(only), clientFor(only).retryingForever(this::doubt)))
+                  only.commitAlone(
+                      clientFor(only),
+                      clientFor(only).at(Priority.PROGRESS).retryingForever(this::doubt)))
           .thenApply(written -> new Outcome.Committed(attempt.id()));
     }
     return client
+        .at(Priority.PROGRESS)
         .retryingForever(this::doubt)
         .sendDecisive(StorageCall.decide(proposal.get()))
         .thenApply(attempt::outcomeIn);

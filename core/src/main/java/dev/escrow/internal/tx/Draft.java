@@ -102,7 +102,7 @@ public final class Draft<T> {
   }
 
   CompletableFuture<Void> commitAlone(StorageClient client, StorageClient retrying) {
-    return party.stored().commitAlone(checked, owners, party.isBrief(), client, retrying);
+    return party.stored().commitAlone(checked, owners, party.endsLock(), client, retrying);
   }
 
   CompletableFuture<Void> finishCommitted() {

@@ -1,55 +1,76 @@
 package dev.escrow.internal.tx;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.Timings;
+import dev.escrow.error.BusyException;
+import dev.escrow.error.ProfileLockedException;
 import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 
 /**
- * Takes a transaction's locks in an order that cannot deadlock. It joins all its profiles' queues
- * in one step, then takes their stored locks in key order, and only then does the same for inboxes.
- * Whoever holds an inbox waits for nothing but later inboxes.
+ * Takes one transaction's locks so that it cannot deadlock. It joins all its profiles' queues in
+ * one step, then takes their stored locks, and only then does the same for inboxes.
+ *
+ * <p>Invariant: it never waits for a stored lock while it holds a later one, in key order. It may
+ * try many at once, since a try does not wait.
  */
 final class LockOrder {
-  private LockOrder() {}
+  private final EventLoop loop;
+  private final Timings timings;
+  private final Deadline deadline;
+  private final Consumer<RuntimeException> onInterrupt;
 
-  static CompletableFuture<Void> lockAll(
-      Collection<Participation<?>> parties, Timings timings, Deadline deadline) {
-    Map<Boolean, List<Participation<?>>> inboxes =
-        parties.stream()
-            .sorted(Comparator.comparing(Participation::address))
-            .collect(Collectors.partitioningBy(party -> party.address().inbox()));
-    return lock(requireNonNull(inboxes.get(false)), timings, deadline)
-        .thenCompose(locked -> lock(requireNonNull(inboxes.get(true)), timings, deadline));
+  LockOrder(
+      EventLoop loop, Timings timings, Deadline deadline, Consumer<RuntimeException> onInterrupt) {
+    this.loop = loop;
+    this.timings = timings;
+    this.deadline = deadline;
+    this.onInterrupt = onInterrupt;
   }
 
-  private static CompletableFuture<Void> lock(
-      List<Participation<?>> inKeyOrder, Timings timings, Deadline deadline) {
-    CompletableFuture<Void> locked = awaitTurns(inKeyOrder, deadline);
-    for (Participation<?> party : inKeyOrder) {
-      locked = locked.thenCompose(earlier -> party.lock(timings, deadline));
+  CompletableFuture<Void> lockAll(Collection<Participation<?>> parties) {
+    List<Participation<?>> sorted =
+        parties.stream().sorted(Comparator.comparing(Participation::address)).toList();
+    int profiles = (int) sorted.stream().filter(party -> !party.address().inbox()).count();
+    return lock(sorted.subList(0, profiles))
+        .thenCompose(locked -> lock(sorted.subList(profiles, sorted.size())));
+  }
+
+  private CompletableFuture<Void> lock(List<Participation<?>> inKeyOrder) {
+    if (inKeyOrder.isEmpty()) {
+      return Futures.done();
     }
-    return locked;
+    return awaitTurns(inKeyOrder)
+        .thenCompose(
+            atFront ->
+                Futures.forAll(
+                    inKeyOrder,
+                    party -> party.isBrief() ? Futures.done() : party.lock(timings, deadline)))
+        .thenCompose(
+            sessions ->
+                take(
+                    inKeyOrder.stream().filter(party -> !party.isLocked()).toList(),
+                    inKeyOrder.size()));
   }
 
   /** A participant that is refused, or becomes blocked, ends the wait for all the others. */
-  private static CompletableFuture<Void> awaitTurns(
-      List<Participation<?>> parties, Deadline deadline) {
+  private CompletableFuture<Void> awaitTurns(List<Participation<?>> parties) {
     CompletableFuture<Void> atFront = new CompletableFuture<>();
     CompletableFuture<Void> all =
         Futures.forAll(
             parties,
             party ->
                 deadline
-                    .await(party.enqueue(), party.address().id(), "other work on it")
+                    .await(party.enqueue(onInterrupt), party.address().id(), "other work on it")
                     .whenComplete(
                         (granted, refusal) -> {
                           if (refusal != null) {
@@ -58,5 +79,39 @@ final class LockOrder {
                         }));
     Futures.forward(all, atFront);
     return atFront;
+  }
+
+  /**
+   * Tries the next few locks at once. If one is in use, it frees those after it and waits for that
+   * one. It tries twice as many after each success, so the writes that it wastes stay in
+   * proportion.
+   */
+  private CompletableFuture<Void> take(List<Participation<?>> remaining, int width) {
+    if (remaining.isEmpty()) {
+      return Futures.done();
+    }
+    List<Participation<?>> next = remaining.subList(0, Math.min(width, remaining.size()));
+    Deadline noWait = new Deadline(loop, Duration.ZERO);
+    CompletableFuture<Void> tried =
+        next.size() == 1
+            ? next.get(0).lock(timings, deadline)
+            : Futures.forAll(
+                next,
+                party -> party.lock(timings, noWait).exceptionallyCompose(LockOrder::unlessInUse));
+    return tried.thenComposeAsync(
+        all -> {
+          int taken = (int) next.stream().takeWhile(Participation::isLocked).count();
+          next.subList(taken, next.size()).forEach(Participation::undoLock);
+          return take(
+              remaining.subList(taken, remaining.size()), taken == next.size() ? 2 * taken : 1);
+        },
+        loop);
+  }
+
+  private static CompletableFuture<Void> unlessInUse(Throwable failure) {
+    Throwable cause = Futures.cause(failure);
+    return cause instanceof ProfileLockedException || cause instanceof BusyException
+        ? Futures.done()
+        : failedFuture(cause);
   }
 }

@@ -6,11 +6,13 @@ import dev.escrow.AbortReason;
 import dev.escrow.Policy;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.profile.ProfileReader;
+import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
@@ -21,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Holds a paid transaction's owners to the game's {@link Policy}, if it has one. */
 final class PolicyCheck {
   private final EventLoop loop;
+  private final Callbacks callbacks;
   private final StorageClient client;
   private final @Nullable Policy policy;
 
-  PolicyCheck(EventLoop loop, StorageClient client, @Nullable Policy policy) {
+  PolicyCheck(EventLoop loop, StorageClient client, Callbacks callbacks, @Nullable Policy policy) {
+    this.callbacks = callbacks;
     this.loop = loop;
-    this.client = client;
+    this.client = client.at(Priority.TRANSACTION);
     this.policy = policy;
   }
 
@@ -69,6 +73,12 @@ final class PolicyCheck {
                         .resolve(head.get())
                         .thenApply(Head::content))
         .thenCompose(
-            content -> loop.perform(() -> require(recipient, content.ownersOrDefault(address))));
+            content ->
+                callbacks.runOnWorker(
+                    () -> {
+                      require(recipient, content.ownersOrDefault(address));
+                      return content;
+                    }))
+        .thenRun(() -> {});
   }
 }

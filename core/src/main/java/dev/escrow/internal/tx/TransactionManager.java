@@ -1,7 +1,6 @@
 package dev.escrow.internal.tx;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Escrow;
@@ -11,6 +10,7 @@ import dev.escrow.Result;
 import dev.escrow.TransactionEnded;
 import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.runtime.Callbacks;
@@ -20,6 +20,7 @@ import dev.escrow.internal.runtime.Notifier;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.text.Texts;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +43,7 @@ public final class TransactionManager {
   private final List<Consumer<TransactionEnded>> listeners;
   private final Notifier notifier;
   private final RunningIds ids;
+  private final Set<Coordinator<?>> games = new LinkedHashSet<>();
   private boolean closed;
 
   /** Any thread. */
@@ -58,7 +60,7 @@ public final class TransactionManager {
     this.random = random;
     this.monitor = monitor;
     this.callbacks = callbacks;
-    this.policy = new PolicyCheck(loop, client, policy);
+    this.policy = new PolicyCheck(loop, client, callbacks, policy);
     this.listeners = listeners;
     this.notifier = new Notifier(callbacks, "transactions");
     this.ids = new RunningIds(loop);
@@ -66,7 +68,7 @@ public final class TransactionManager {
 
   /** Runs one of Escrow's own transactions, and waits out a {@link Outcome.Pending}. */
   public <R> CompletableFuture<Result<R>> run(TransactionPlan<R> plan) {
-    return start(plan).resolution();
+    return start(plan, false).resolution();
   }
 
   /** As {@link Escrow#outcome}. */
@@ -84,8 +86,20 @@ public final class TransactionManager {
         .thenApply(stored -> stored.map(Journal::winner).map(winner -> new Outcome.Committed(id)));
   }
 
-  /** Refuses every transaction that has not yet reached the loop. */
-  public void close() {
+  /**
+   * Refuses new transactions, and aborts those of the game that have not begun to prepare in time.
+   */
+  public void close(Duration grace) {
+    if (!closed && !games.isEmpty()) {
+      loop.sleep(grace)
+          .thenRun(
+              () ->
+                  List.copyOf(games)
+                      .forEach(
+                          it ->
+                              it.interrupt(
+                                  new ProfileInactiveException(null, "the server is closing"))));
+    }
     closed = true;
   }
 
@@ -106,7 +120,9 @@ public final class TransactionManager {
     long startedAt = loop.now();
     return loop.submit(
         () -> {
-          Coordinator<R> coordinator = start(plan);
+          Coordinator<R> coordinator = start(plan, true);
+          games.add(coordinator);
+          coordinator.answer().thenRun(() -> games.remove(coordinator));
           return coordinator
               .answer()
               .whenComplete(
@@ -114,16 +130,20 @@ public final class TransactionManager {
         });
   }
 
-  private <R> Coordinator<R> start(TransactionPlan<R> plan) {
+  private <R> Coordinator<R> start(TransactionPlan<R> plan, boolean sheddable) {
     Coordinator<R> coordinator =
         new Coordinator<>(loop, client, random, callbacks, policy, ids, plan);
-    coordinator.start(
-        closed
-            ? failedFuture(
-                new ProfileInactiveException(plan.profiles().get(0), "the server is closing"))
-            : Futures.done(),
-        this);
+    coordinator.start(Futures.done().thenRun(() -> admit(plan, sheddable)), this);
     return coordinator;
+  }
+
+  private void admit(TransactionPlan<?> plan, boolean sheddable) {
+    if (closed) {
+      throw new ProfileInactiveException(plan.profiles().get(0), "the server is closing");
+    }
+    if (sheddable) {
+      client.at(Priority.TRANSACTION).requireRoom(plan.timings().requestTimeout());
+    }
   }
 
   private void announce(

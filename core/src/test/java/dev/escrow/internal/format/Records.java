@@ -41,7 +41,8 @@ final class Records {
     Item ruledOut = Journal.ruleOut(link, number(), entry.time()).applyTo(null);
     return List.of(
         new Sample(head.toItem(), item -> Head.parse(address, item), head),
-        new Sample(request.toItem(token(), number()), HolderRequest::parse, request),
+        new Sample(
+            request.toItem(token(), number()), item -> HolderRequest.parse(item).get(0), request),
         new Sample(waiter.toItem(), item -> Waiter.parse(address, item), waiter),
         new Sample(Beat.item(token(), beat, Duration.ofSeconds(6)), Beat::versionOf, beat),
         new Sample(
