@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,9 +72,9 @@ final class RequestLimiter {
   }
 
   /** Sends a call once from this thread, past every queue. Any thread; answers on the loop. */
-  <R> void sendNow(StorageCall<R> call, Duration timeout, Consumer<R> onAnswer) {
+  <R> void sendNow(StorageCall<R> call, Duration timeout, BiConsumer<R, Throwable> onEnd) {
     Request<R> request = new Request<>(call, timeout);
-    request.result.thenAccept(onAnswer);
+    request.result.whenComplete(onEnd);
     request.start();
   }
 

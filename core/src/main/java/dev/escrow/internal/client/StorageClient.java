@@ -19,6 +19,7 @@ import dev.escrow.storage.StorageException.Kind;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -125,8 +126,8 @@ public final class StorageClient {
   }
 
   /** Sends a call once from this thread, past every queue. Any thread; answers on the loop. */
-  public <R> void sendNow(StorageCall<R> call, Consumer<R> onAnswer) {
-    limiter.sendNow(call, budget.requestTimeout(), onAnswer);
+  public <R> void sendNow(StorageCall<R> call, BiConsumer<R, Throwable> onEnd) {
+    limiter.sendNow(call, budget.requestTimeout(), onEnd);
   }
 
   /** As {@link #send}, for a call that no caller waits for. Closing the server does. */
