@@ -6,15 +6,18 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escrow.Escrow;
+import dev.escrow.Metrics;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.Timings;
+import dev.escrow.error.UnsavedProfilesException;
 import dev.escrow.storage.InMemoryStorage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -134,6 +137,36 @@ class BlockedGameCodeTest {
     threads.await(wallets.load("alice"));
 
     assertThat(threads.within(ofMinutes(2), () -> !escrow.health().healthy())).isFalse();
+  }
+
+  @Test
+  void aServerWhoseOwnThreadIsStuckGivesUpItsPlayersAndStillClosesInTime() {
+    AtomicBoolean blocks = new AtomicBoolean();
+    Metrics blocking =
+        new Metrics() {
+          @Override
+          public void storageCalled(String action, Duration latency, boolean succeeded) {
+            if (blocks.get()) {
+              threads.blockOn(paymentService);
+            }
+          }
+        };
+    Escrow stuck = Escrow.on(table).scheduler(threads).metrics(blocking).build();
+    earn(threads.await(Wallet.storeOn(stuck).build().load("alice")));
+
+    blocks.set(true);
+    threads.advance(ofSeconds(15));
+    assertThat(stuck.health().problem().orElse("none")).contains("own thread is stuck");
+    CompletableFuture<Profile<Wallet>> moved = elsewhere.load("alice");
+    threads.advance(ofSeconds(20));
+    assertThat(moved).isCompleted();
+
+    CompletableFuture<Void> closed = stuck.closeAsync();
+    threads.advance(Timings.defaults().closeDeadline());
+    assertThat(closed)
+        .failsWithin(Duration.ZERO)
+        .withThrowableThat()
+        .withCauseInstanceOf(UnsavedProfilesException.class);
   }
 
   /** Starts this many calls, each on a profile of its own, whose functions block. */

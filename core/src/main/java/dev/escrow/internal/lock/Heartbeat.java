@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class Heartbeat {
   private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
   private static final int BEATS_MISSED_WHEN_UNHEALTHY = 3;
+  private static final int RESENDS_PER_BEAT = 5;
 
   private final EventLoop loop;
   private final StorageClient client;
@@ -39,6 +40,7 @@ public final class Heartbeat {
   private final AtomicReference<Version> sent;
 
   private volatile boolean beating;
+  private volatile boolean withheld;
   private volatile long lastAnswered;
   private volatile Runnable cancelNext = () -> {};
   private @Nullable CompletableFuture<Void> started;
@@ -142,9 +144,40 @@ public final class Heartbeat {
       return;
     }
     scheduleNext();
+    // A server that cannot work must not keep its players from the others.
+    Optional<String> unfit = loop.problem();
+    if (unfit.isEmpty()) {
+      send();
+    } else if (!withheld) {
+      LOG.error("Server {} stops beating: {}", server, unfit.get());
+    }
+    withheld = unfit.isPresent();
+  }
+
+  private void send() {
     Version next = sent.updateAndGet(last -> new Version(last.epoch(), last.sequence() + 1));
     Condition earlier = new Condition.Between(next.epoch(), 0, next.sequence());
-    client.sendNow(StorageCall.write(item(next), earlier), this::answered);
+    client.sendNow(
+        StorageCall.write(item(next), earlier),
+        (written, failure) -> {
+          if (failure == null) {
+            answered(written);
+          } else {
+            resendSoon(next);
+          }
+        });
+  }
+
+  /** Only the latest beat is sent again, so failures do not multiply. */
+  private void resendSoon(Version failed) {
+    loop.scheduler()
+        .schedule(
+            timings.beat().dividedBy(RESENDS_PER_BEAT),
+            () -> {
+              if (beating && !withheld && failed.equals(sent.get())) {
+                send();
+              }
+            });
   }
 
   private void answered(boolean written) {

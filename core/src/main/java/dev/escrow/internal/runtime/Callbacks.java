@@ -3,10 +3,11 @@ package dev.escrow.internal.runtime;
 import dev.escrow.Scheduler;
 import dev.escrow.internal.text.Redaction;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public final class Callbacks implements Executor {
 
   private final EventLoop loop;
   private final Scheduler scheduler;
+  private final Watchdog watchdog;
   private final Executor executor;
   private final ThreadLocal<Boolean> runsCallbacks = new ThreadLocal<>();
   private final ThreadLocal<Boolean> insideFunction = new ThreadLocal<>();
@@ -30,44 +32,77 @@ public final class Callbacks implements Executor {
     this.loop = loop;
     this.scheduler = loop.scheduler();
     this.lastStarted = scheduler.nanoTime();
+    this.watchdog = new Watchdog(scheduler, loop.workerCount());
     if (games != null) {
       // The game's executor may block or run tasks in place, so the loop never calls it.
-      BoundedExecutor dispatcher = new BoundedExecutor(scheduler, 1);
-      this.executor = task -> dispatcher.execute(() -> handOver(games, task));
+      this.executor = new Dispatcher(scheduler, games, watchdog::isStopped);
       learnThreadOf(games);
     } else {
       this.executor =
-          scheduler instanceof SystemScheduler ? SystemScheduler.callbackPool() : scheduler;
+          ResilientScheduler.unwrap(scheduler) instanceof SystemScheduler ? ownPool() : scheduler;
     }
+  }
+
+  private Executor ownPool() {
+    Executor pool = SystemScheduler.callbackPool();
+    Executor later = new Dispatcher(scheduler, pool, watchdog::isStopped);
+    return task -> {
+      try {
+        pool.execute(task);
+      } catch (RuntimeException | OutOfMemoryError noThread) {
+        later.execute(task);
+      }
+    };
   }
 
   /** Not through the dispatcher, or a task that the game submits next could come first. */
   private void learnThreadOf(Executor games) {
     try {
-      games.execute(() -> runsCallbacks.set(true));
+      games.execute(
+          () -> {
+            runsCallbacks.set(true);
+            watchdog.noteCallbackThread();
+          });
     } catch (RuntimeException notRunningYet) {
       LOG.debug(
           "The callback executor's thread is unknown until its first callback", notRunningYet);
     }
   }
 
-  private static void handOver(Executor games, Runnable task) {
-    try {
-      games.execute(task);
-    } catch (RejectedExecutionException shutDown) {
-      task.run();
-    }
-  }
-
   /** Runs a task on the callback executor. */
   @Override
   public void execute(Runnable task) {
-    executor.execute(
+    // An executor that throws may have taken the task all the same, and is offered it again.
+    AtomicBoolean started = new AtomicBoolean();
+    Runnable once =
         () -> {
-          runsCallbacks.set(true);
-          lastStarted = scheduler.nanoTime();
-          task.run();
-        });
+          if (started.compareAndSet(false, true)) {
+            watchdog.callbackStarted();
+            lastStarted = scheduler.nanoTime();
+            try {
+              runsCallbacks.set(true); // It allocates, and the task must run regardless.
+            } finally {
+              task.run();
+            }
+          }
+        };
+    try {
+      watchdog.callbackQueued();
+      executor.execute(once);
+    } catch (OutOfMemoryError lost) {
+      loop.noteLostStep();
+      throw lost;
+    }
+  }
+
+  /** The game's code that is stuck, with its stack, if any is. */
+  public Optional<String> problem() {
+    return watchdog.problem();
+  }
+
+  /** Stops watching. From now on, a task that the callback executor refuses runs in place. */
+  public void close() {
+    watchdog.stop();
   }
 
   /** When the callback executor last started a task, on the monotonic clock. */
@@ -103,9 +138,12 @@ public final class Callbacks implements Executor {
     }
   }
 
-  /** As {@link #runFunction}, on a worker. The result arrives on the loop. */
+  /**
+   * As {@link #runFunction}, on a worker that only the game's code uses. The result arrives on the
+   * loop.
+   */
   public <R> CompletableFuture<R> runOnWorker(Supplier<R> function) {
-    return loop.work(() -> runFunction(function));
+    return loop.workOn(watchdog.workers(), () -> runFunction(function));
   }
 
   /** Runs a body or an update function, which may not call Escrow. */

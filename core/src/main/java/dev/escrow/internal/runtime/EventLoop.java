@@ -4,6 +4,7 @@ import dev.escrow.Scheduler;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -18,7 +19,11 @@ public final class EventLoop implements Executor {
   /** Under an injected scheduler the machine must not matter, or a seed would not replay. */
   private static final int MIN_WORKERS = 4;
 
+  private static final Duration STALL_LIMIT = Duration.ofSeconds(10);
+
   private final Scheduler scheduler;
+  private final HeapGuard heap;
+  private final int workerCount;
   private final BoundedExecutor serial;
   private final BoundedExecutor workers;
   private final BoundedExecutor senders;
@@ -28,16 +33,48 @@ public final class EventLoop implements Executor {
   private int tracked;
   private boolean stopped;
 
+  // This object's monitor guards these two.
+  private long progressSeen = -1;
+  private long progressSeenAt;
+
   /** Runs on real time and threads if the scheduler is null. Any thread. */
   public EventLoop(@Nullable Scheduler injected) {
-    this.scheduler = injected == null ? new SystemScheduler() : injected;
-    int cores =
-        scheduler instanceof SystemScheduler
-            ? Runtime.getRuntime().availableProcessors()
-            : MIN_WORKERS;
-    this.serial = new BoundedExecutor(scheduler, 1);
-    this.workers = new BoundedExecutor(scheduler, Math.max(MIN_WORKERS, cores));
-    this.senders = new BoundedExecutor(scheduler, cores);
+    Scheduler base = injected == null ? new SystemScheduler() : ResilientScheduler.unwrap(injected);
+    boolean real = base instanceof SystemScheduler;
+    int cores = real ? Runtime.getRuntime().availableProcessors() : MIN_WORKERS;
+    this.heap = new HeapGuard(real);
+    this.scheduler = new ResilientScheduler(base, heap::run);
+    this.workerCount = Math.max(MIN_WORKERS, cores);
+    this.serial = new BoundedExecutor(scheduler, 1, heap::run);
+    this.workers = new BoundedExecutor(scheduler, workerCount, heap::run);
+    this.senders = new BoundedExecutor(scheduler, cores, heap::run);
+  }
+
+  /**
+   * Why this loop cannot be trusted to do its work, if it cannot. A stall shows only to a caller
+   * that keeps asking, as the heartbeat does. Any thread.
+   */
+  public synchronized Optional<String> problem() {
+    if (heap.isTorn()) {
+      return Optional.of("memory ran out in the middle of Escrow's work; restart this server");
+    }
+    long progress = serial.progress();
+    if (progress < 0 || progress != progressSeen) {
+      progressSeen = progress;
+      progressSeenAt = now();
+    }
+    return since(progressSeenAt).compareTo(STALL_LIMIT) < 0
+        ? Optional.empty()
+        : Optional.of("Escrow's own thread is stuck, or cannot start");
+  }
+
+  /** For a step that memory ran out before queueing, and that something may wait for forever. */
+  void noteLostStep() {
+    heap.tear();
+  }
+
+  int workerCount() {
+    return workerCount;
   }
 
   /** The clock and threads beneath the loop. Any thread. */
@@ -58,7 +95,12 @@ public final class EventLoop implements Executor {
   /** Runs a task on the loop. Any thread. */
   @Override
   public void execute(Runnable task) {
-    serial.execute(task);
+    try {
+      serial.execute(task);
+    } catch (OutOfMemoryError lost) {
+      noteLostStep();
+      throw lost;
+    }
   }
 
   /** Starts an operation on the loop. Any thread. */
@@ -71,6 +113,11 @@ public final class EventLoop implements Executor {
     return adopt(CompletableFuture.supplyAsync(task, workers));
   }
 
+  /** As {@link #work}, on other threads. */
+  <R> CompletableFuture<R> workOn(Executor threads, Supplier<R> task) {
+    return adopt(CompletableFuture.supplyAsync(task, job -> threads.execute(() -> heap.run(job))));
+  }
+
   /** As {@link #work}, without a result. */
   public CompletableFuture<Void> perform(Runnable task) {
     return adopt(CompletableFuture.runAsync(task, workers));
@@ -80,7 +127,13 @@ public final class EventLoop implements Executor {
   public <R> CompletableFuture<R> adopt(CompletionStage<R> stage) {
     CompletableFuture<R> adopted = new CompletableFuture<>();
     stage.whenComplete(
-        (value, failure) -> execute(() -> Futures.complete(adopted, value, failure)));
+        (value, failure) -> {
+          try {
+            execute(() -> Futures.complete(adopted, value, failure));
+          } catch (OutOfMemoryError lost) {
+            noteLostStep();
+          }
+        });
     return adopted;
   }
 

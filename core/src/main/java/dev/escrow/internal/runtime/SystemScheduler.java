@@ -5,8 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -16,8 +14,6 @@ import java.util.concurrent.TimeUnit;
 public final class SystemScheduler implements Scheduler {
   static final long IDLE_SECONDS = 2;
 
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, daemons("escrow-timer"));
   private final Executor threads =
       new ThreadPoolExecutor(
           0,
@@ -26,12 +22,7 @@ public final class SystemScheduler implements Scheduler {
           TimeUnit.SECONDS,
           new SynchronousQueue<>(),
           daemons("escrow"));
-
-  public SystemScheduler() {
-    timer.setRemoveOnCancelPolicy(true);
-    timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
-    timer.allowCoreThreadTimeOut(true);
-  }
+  private final TimerThread timer = new TimerThread(daemons("escrow-timer"), threads);
 
   @Override
   public long nanoTime() {
@@ -50,8 +41,7 @@ public final class SystemScheduler implements Scheduler {
 
   @Override
   public Runnable schedule(Duration delay, Runnable task) {
-    Future<?> timeout = timer.schedule(() -> execute(task), delay.toNanos(), TimeUnit.NANOSECONDS);
-    return () -> timeout.cancel(false);
+    return timer.schedule(delay, task);
   }
 
   /** A pool that adds a thread whenever one of its own blocks in a {@code join}. */

@@ -6,9 +6,14 @@
  * complete there. Assertions check this wherever state changes or a request is sent, and every test
  * runs with them on.
  *
- * <p>Nothing slow runs on the loop. Encoding, compression and the game's functions go to workers,
- * storage calls start on senders, and the game's callbacks go through {@link
- * dev.escrow.internal.runtime.Callbacks}. Beats use none of these queues.
+ * <p>Nothing slow runs on the loop. Encoding and compression go to workers, the game's functions to
+ * workers of their own, storage calls start on senders, and the game's callbacks go through {@link
+ * dev.escrow.internal.runtime.Callbacks}. Beats use none of these queues, but stop while the loop
+ * cannot work.
+ *
+ * <p>A task or a timer that cannot start is kept and started later, and a full heap pauses the
+ * threads between tasks. If memory still runs out inside a task, its state may be half changed, so
+ * the server stops beating for good.
  */
 @NullMarked
 package dev.escrow.internal.runtime;

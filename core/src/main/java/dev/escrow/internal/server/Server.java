@@ -21,7 +21,6 @@ import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
-import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.session.Sessions;
@@ -35,6 +34,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import org.slf4j.Logger;
@@ -57,6 +59,7 @@ public final class Server implements Escrow {
   private final Sessions sessions;
   private final Set<String> storeNames = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closing = new AtomicBoolean();
+  private final AtomicBoolean reported = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
   public Server(ServerSettings settings) {
@@ -120,7 +123,10 @@ public final class Server implements Escrow {
     Optional<String> problem =
         closing.get()
             ? Optional.of("the server has closed")
-            : monitor.storageProblem().or(engine.locks()::presenceProblem);
+            : loop.problem()
+                .or(monitor::storageProblem)
+                .or(engine.locks()::presenceProblem)
+                .or(callbacks::problem);
     return new Health(problem.isEmpty(), problem);
   }
 
@@ -131,9 +137,20 @@ public final class Server implements Escrow {
       Duration total = timings.closeDeadline();
       Duration forLeaving = total.dividedBy(LEAVING_SHARE);
       Deadline forSaving = new Deadline(loop, total.minus(forLeaving));
+      // The loop keeps the deadline too, but it may be what is stuck.
+      Runnable cancelLimit =
+          loop.scheduler().schedule(total, () -> reportClosed(sessions.unsaved()));
+      closed.whenComplete((done, failure) -> cancelLimit.run());
       loop.execute(client::beginClosing);
       CompletableFuture<Void> closingListeners = loop.adopt(sessions.close());
-      Futures.forward(loop.submit(() -> shutDown(closingListeners, forSaving, forLeaving)), closed);
+      loop.submit(() -> shutDown(closingListeners, forSaving, forLeaving))
+          .whenCompleteAsync(
+              (done, failure) -> {
+                Map<ProfileId, Throwable> unsaved = sessions.unsaved();
+                client.stop();
+                reportClosed(unsaved);
+              },
+              loop);
     }
     return callbacks.deliver(closed);
   }
@@ -141,9 +158,36 @@ public final class Server implements Escrow {
   @Override
   public void close() {
     try {
-      closeAsync().join();
+      CompletableFuture<Void> closure = closeAsync();
+      awaitDeadline(closure);
+      closure.join();
     } catch (CompletionException wrapped) {
       throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
+    }
+  }
+
+  /** When no thread will start, not even a timer can keep the deadline, so the caller does. */
+  private void awaitDeadline(CompletableFuture<Void> closure) {
+    try {
+      closure.get(TimeUnit.NANOSECONDS.convert(timings.closeDeadline()), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException late) {
+      reportClosed(sessions.unsaved());
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException ignored) {
+      // The caller joins the future, and so reports this.
+    }
+  }
+
+  /** Ends the wait for closing, and names whoever is not saved by now. */
+  private void reportClosed(Map<ProfileId, Throwable> unsaved) {
+    callbacks.close();
+    if (unsaved.isEmpty()) {
+      closed.complete(null);
+    } else if (reported.compareAndSet(false, true)) {
+      UnsavedProfilesException report = new UnsavedProfilesException(unsaved);
+      LOG.error("Server {} has closed", serverId, report);
+      closed.completeExceptionally(report);
     }
   }
 
@@ -156,17 +200,7 @@ public final class Server implements Escrow {
         .thenCompose(
             saved -> {
               engine.transactions().close(Duration.ZERO);
-              return loop.awaitAtMost(forLeaving, engine.locks().leave());
-            })
-        .thenRun(
-            () -> {
-              Map<ProfileId, Throwable> unsaved = sessions.unsaved();
-              client.stop();
-              if (!unsaved.isEmpty()) {
-                UnsavedProfilesException report = new UnsavedProfilesException(unsaved);
-                LOG.error("Server {} has closed", serverId, report);
-                throw report;
-              }
+              return loop.awaitAtMost(forLeaving.multipliedBy(9).dividedBy(10), engine.locks().leave());
             });
   }
 
