@@ -43,6 +43,7 @@ public final class AsyncMutex {
   public Ticket joinEvenIfFull() {
     assert loop.isCurrent();
     Ticket ticket = new Ticket();
+    ticket.mark = loop.turns().begin();
     line.add(ticket);
     if (line.size() == 1) {
       holder = ticket;
@@ -84,6 +85,7 @@ public final class AsyncMutex {
     private final CompletableFuture<Void> granted = new CompletableFuture<>();
     private Consumer<RuntimeException> onInterrupt = reason -> {};
     private boolean stays;
+    private int mark;
 
     /** Keeps this place through any eviction. */
     public Ticket outwaitingEviction() {
@@ -106,6 +108,7 @@ public final class AsyncMutex {
       if (!line.remove(this)) {
         return;
       }
+      loop.turns().end(mark);
       favoured = favoured == this ? null : favoured;
       if (line.isEmpty()) {
         holder = null;

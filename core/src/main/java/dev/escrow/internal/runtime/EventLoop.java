@@ -23,6 +23,7 @@ public final class EventLoop implements Executor {
 
   private final Scheduler scheduler;
   private final HeapGuard heap;
+  private final OpenTurns turns;
   private final int workerCount;
   private final BoundedExecutor serial;
   private final BoundedExecutor workers;
@@ -44,6 +45,7 @@ public final class EventLoop implements Executor {
     int cores = real ? Runtime.getRuntime().availableProcessors() : MIN_WORKERS;
     this.heap = new HeapGuard(real);
     this.scheduler = new ResilientScheduler(base, heap::run);
+    this.turns = new OpenTurns(heap::shortages, base::nanoTime);
     this.workerCount = Math.max(MIN_WORKERS, cores);
     this.serial = new BoundedExecutor(scheduler, 1, heap::run);
     this.workers = new BoundedExecutor(scheduler, workerCount, heap::run);
@@ -55,7 +57,7 @@ public final class EventLoop implements Executor {
    * that keeps asking, as the heartbeat does. Any thread.
    */
   public synchronized Optional<String> problem() {
-    if (heap.isTorn()) {
+    if (heap.isTorn() || turns.anyStranded()) {
       return Optional.of("memory ran out in the middle of Escrow's work; restart this server");
     }
     long progress = serial.progress();
@@ -71,6 +73,10 @@ public final class EventLoop implements Executor {
   /** For a step that memory ran out before queueing, and that something may wait for forever. */
   void noteLostStep() {
     heap.tear();
+  }
+
+  OpenTurns turns() {
+    return turns;
   }
 
   int workerCount() {
@@ -128,6 +134,11 @@ public final class EventLoop implements Executor {
     CompletableFuture<R> adopted = new CompletableFuture<>();
     stage.whenComplete(
         (value, failure) -> {
+          if (failure != null
+              && heap.shortages() > 0
+              && Futures.cause(failure) instanceof LinkageError) {
+            heap.tear(); // A class that ran out of memory as it initialised never works again.
+          }
           try {
             execute(() -> Futures.complete(adopted, value, failure));
           } catch (OutOfMemoryError lost) {

@@ -2,6 +2,7 @@ package dev.escrow.internal.runtime;
 
 import java.lang.ref.SoftReference;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ final class HeapGuard {
   private final boolean reserves;
   private volatile SoftReference<byte[]> reserve = new SoftReference<>(null);
   private volatile boolean torn;
+  private final AtomicInteger renewals = new AtomicInteger();
 
   @SuppressWarnings("UnusedVariable") // The write keeps the allocation from being optimised away.
   private volatile byte @Nullable [] probe;
@@ -54,10 +56,16 @@ final class HeapGuard {
     return torn;
   }
 
+  /** How often the reserve has been freed and has come back. */
+  int shortages() {
+    return Math.max(0, renewals.get() - 1);
+  }
+
   private synchronized void awaitReserve() {
     while (reserve.get() == null) {
       try {
         reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
+        renewals.incrementAndGet();
       } catch (OutOfMemoryError stillFull) {
         LockSupport.parkNanos(PAUSE_NANOS);
       }
