@@ -18,12 +18,14 @@ import software.amazon.awssdk.core.exception.SdkException;
  */
 final class Call<T> extends CompletableFuture<T> {
   private final Calls calls;
+  private final boolean sdkRetries;
 
   /** Whether no request that has ended can have applied. */
   private volatile boolean untouched = true;
 
-  Call(Calls calls) {
+  Call(Calls calls, boolean sdkRetries) {
     this.calls = calls;
+    this.sdkRetries = sdkRetries;
   }
 
   /** Starts a request with these options, which tie it to the call. */
@@ -44,7 +46,7 @@ final class Call<T> extends CompletableFuture<T> {
     if (isDone()) {
       return this;
     }
-    Exchange exchange = new Exchange(this, calls::signed);
+    Exchange exchange = new Exchange(this, sdkRetries, calls::signed);
     try {
       request
           .apply(exchange.options())

@@ -9,8 +9,14 @@ final class Calls {
     this.table = table;
   }
 
+  /** Its requests are sent once. Core retries, and holds no slot while it backs off. */
   <T> Call<T> start() {
-    return new Call<>(this);
+    return new Call<>(this, false);
+  }
+
+  /** For a call that the game makes itself, and that core therefore never retries. */
+  <T> Call<T> startWithSdkRetries() {
+    return new Call<>(this, true);
   }
 
   String table() {

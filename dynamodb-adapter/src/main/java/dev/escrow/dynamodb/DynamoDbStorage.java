@@ -33,10 +33,11 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
 /**
  * Escrow's {@link Storage} on one DynamoDB table, through a client that the caller owns and closes.
  *
- * <p>It is thread-safe, and safe with the SDK's retries on or off. Futures complete on the SDK's
- * threads, and fail with a {@link StorageException} that names the IAM action, the table, and any
- * request id and throttling reason. Cancelling one aborts its request. A key or an item over
- * DynamoDB's limits is never sent.
+ * <p>It is thread-safe. Core does the retrying, so each request is sent once, whatever retries the
+ * client has; only {@link #createTable} uses those. Futures complete on the SDK's threads, and fail
+ * with a {@link StorageException} that names the IAM action, the table, and any request id and
+ * throttling reason. Cancelling one aborts its request. A key or an item over DynamoDB's limits is
+ * never sent.
  */
 public final class DynamoDbStorage implements Storage {
   private static final Logger LOG = LoggerFactory.getLogger(DynamoDbStorage.class);

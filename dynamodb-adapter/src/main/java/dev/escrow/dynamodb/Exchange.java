@@ -10,6 +10,9 @@ import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.core.retry.RetryMode;
+import software.amazon.awssdk.core.retry.RetryPolicy;
+import software.amazon.awssdk.core.retry.conditions.RetryCondition;
 
 /**
  * One SDK request of a storage call. It counts the request's tries, and aborts it if the call ends
@@ -21,12 +24,26 @@ import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
  * and a scheduler of its own that can bring it forward.
  */
 final class Exchange implements ExecutionInterceptor {
+  /**
+   * A policy is deprecated, but it is the one form that every supported SDK has, and it outranks a
+   * client's strategy. The mode is given so that the environment cannot turn on rate limiting.
+   */
+  @SuppressWarnings("deprecation")
+  private static final RetryPolicy ONE_TRY =
+      RetryPolicy.builder(RetryMode.STANDARD)
+          .numRetries(0)
+          .retryCondition(RetryCondition.none())
+          .additionalRetryConditionsAllowed(false)
+          .build();
+
   private final CompletableFuture<?> call;
+  private final boolean sdkRetries;
   private final Runnable onSigned;
   private final AtomicInteger tries = new AtomicInteger();
 
-  Exchange(CompletableFuture<?> call, Runnable onSigned) {
+  Exchange(CompletableFuture<?> call, boolean sdkRetries, Runnable onSigned) {
     this.call = call;
+    this.sdkRetries = sdkRetries;
     this.onSigned = onSigned;
   }
 
@@ -41,12 +58,16 @@ final class Exchange implements ExecutionInterceptor {
     return tries.get();
   }
 
+  @SuppressWarnings("deprecation")
   private void configure(ClientOverrideConfiguration.Builder options) {
     // The list that the SDK hands out may be the client's own.
     List<ExecutionInterceptor> interceptors = new ArrayList<>(options.executionInterceptors());
     interceptors.add(this);
     RequestTimers timers = new RequestTimers(options.scheduledExecutorService());
     options.executionInterceptors(interceptors).scheduledExecutorService(timers);
+    if (!sdkRetries) {
+      options.retryPolicy(ONE_TRY);
+    }
     if (options.apiCallTimeout() == null) {
       options.apiCallTimeout(RequestTimers.FOREVER);
     }

@@ -40,7 +40,7 @@ final class Table {
   }
 
   CompletableFuture<Void> create() {
-    Call<Void> call = calls.start();
+    Call<Void> call = calls.startWithSdkRetries();
     Runnable await = () -> awaitActive(call, this::describe, MAX_POLLS);
     return call.send(
         "CreateTable", this::createTable, none -> await.run(), ResourceInUseException.class, await);

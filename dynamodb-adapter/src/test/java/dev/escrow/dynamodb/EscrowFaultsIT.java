@@ -43,7 +43,7 @@ class EscrowFaultsIT extends ProxiedTest {
   }
 
   @Test
-  void eachStepSucceedsOnceThoughItsReplyIsLostAndTheSdkResendsIt() {
+  void eachStepSucceedsOnceThoughItsReplyIsLostAndItIsResent() {
     try (Escrow escrow = Escrow.on(storage).metrics(metrics).build()) {
       ProfileStore<Player> players = Player.storeOn(escrow);
       Profile<Player> buyer = players.load("bob").join();
@@ -62,7 +62,7 @@ class EscrowFaultsIT extends ProxiedTest {
       assertThat(seller.ended().join()).isEqualTo(EndReason.RELEASED);
       assertThat(again.state()).isEqualTo(Profile.State.ACTIVE);
     }
-    assertThat(coreRetries).hasValue(0);
+    assertThat(coreRetries).hasValue(5);
     assertStored(new Player(130, List.of()), new Player(70, List.of("sword")));
   }
 
@@ -86,9 +86,8 @@ class EscrowFaultsIT extends ProxiedTest {
     assertStored(new Player(130, List.of()), new Player(70, List.of("sword")));
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void throttlesAreRetriedAndNeverReadAsALostLock(boolean sdkRetries) {
+  @Test
+  void throttlesAreRetriedAndNeverReadAsALostLock() {
     Map<String, AtomicInteger> tries = new ConcurrentHashMap<>();
     proxy.answer(
         request -> {
@@ -96,11 +95,9 @@ class EscrowFaultsIT extends ProxiedTest {
           int count = tries.computeIfAbsent(kind, first -> new AtomicInteger()).incrementAndGet();
           return count <= 2 ? Reply.THROTTLED : request.forward();
         });
-    var builder = proxy.clientBuilder(sdkRetries ? 4 : 1);
     Timings quick = Timings.defaults().withRetries(5, Duration.ofMillis(10));
 
-    try (var own = builder.build();
-        Escrow escrow = Escrow.on(DynamoDbStorage.create(own, table)).timings(quick).build()) {
+    try (Escrow escrow = Escrow.on(storage).timings(quick).build()) {
       ProfileStore<Player> players = Player.storeOn(escrow);
       Profile<Player> seller = players.load("alice").join();
       Profile<Player> buyer = players.load("bob").join();

@@ -136,28 +136,38 @@ class FailuresIT extends ProxiedTest {
   }
 
   @Test
-  void aDenialAfterALostReplyIsNotARefusal() {
-    proxy.answer(
-        request -> proxy.actions().size() == 1 ? request.applyAndLoseReply() : Reply.DENIED);
+  void aLostReplyIsLeftToCoreToResend() {
+    proxy.answer(Request::applyAndLoseReply);
 
-    assertFails(storage.write(ITEM, Condition.ABSENT), FATAL, "AccessDenied");
+    assertFails(storage.write(ITEM, Condition.ABSENT), RETRY, "dynamodb:PutItem");
 
-    proxy.answer(Request::forward);
-    assertThat(storage.read(KEY).join()).contains(ITEM);
+    assertThat(proxy.actions()).containsExactly("PutItem");
   }
 
   @Test
-  void aDenialOfTheSecondUpdateIsNotARefusalIfTheFirstWasResent() {
-    storage.decide(ruling("a")).join();
-    proxy.answer(
-        request ->
-            switch (proxy.actions().size()) {
-              case 1 -> Reply.LOST;
-              case 2 -> request.forward();
-              default -> Reply.DENIED;
-            });
+  void creatingATableKeepsTheSdksRetriesAndADenialAfterOneIsNotARefusal() {
+    proxy.answer(request -> proxy.actions().size() == 1 ? Reply.LOST : Reply.DENIED);
 
-    assertFails(storage.decide(commit("a")), FATAL, "AccessDenied");
+    assertFails(storage.createTable(), FATAL, "AccessDenied");
+
+    assertThat(proxy.actions()).containsExactly("CreateTable", "CreateTable");
+  }
+
+  @Test
+  void everyStorageCallIsSentOnceByADefaultClient() {
+    proxy.answer(request -> Reply.THROTTLED);
+
+    List.of(
+            storage.read(KEY),
+            storage.list("p", ""),
+            storage.write(ITEM, Condition.ABSENT),
+            storage.delete(KEY, ITEM.version()),
+            storage.decide(commit("a")),
+            storage.scan("", "", null),
+            storage.verify())
+        .forEach(call -> assertFails(call, RETRY, "ProvisionedThroughputExceededException"));
+
+    assertThat(proxy.actions()).hasSize(7);
   }
 
   @Test
@@ -194,7 +204,7 @@ class FailuresIT extends ProxiedTest {
   }
 
   @Test
-  void theClientsOwnRetriesAndInterceptorsStayInForce() {
+  void theClientsInterceptorsStayInForceAndItsRetriesOnlyForTheGamesOwnRequests() {
     var executions = new AtomicInteger();
     ExecutionInterceptor counter =
         new ExecutionInterceptor() {
@@ -207,10 +217,11 @@ class FailuresIT extends ProxiedTest {
     try (var own = proxy.clientBuilder(2, counter).build()) {
       assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
       assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
+      assertThat(own.listTables()).failsWithin(Duration.ofMinutes(1));
     }
 
-    assertThat(executions).hasValue(2);
-    assertThat(proxy.actions()).hasSize(4);
+    assertThat(executions).hasValue(3);
+    assertThat(proxy.actions()).containsExactly("GetItem", "GetItem", "ListTables", "ListTables");
   }
 
   /** The default pool has 50 connections: all must be free for 50 scans at once. */
