@@ -47,7 +47,7 @@ final class Job {
   private final OperatorSettings settings;
   private final Pace pace;
   private final EventLoop loop;
-  
+
   private final StorageClient client;
   private final Callbacks callbacks;
   private final Engine engine;

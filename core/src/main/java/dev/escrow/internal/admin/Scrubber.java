@@ -1,7 +1,5 @@
 package dev.escrow.internal.admin;
 
-import java.util.Objects;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
@@ -25,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -91,7 +90,10 @@ final class Scrubber {
   private static Optional<Address> subjectOfLeftover(Item item) {
     Key key = item.key();
     if (HolderRequest.isRequest(key)) {
-      return HolderRequest.parse(item).stream().map(HolderRequest::address).filter(Objects::nonNull).findFirst();
+      return HolderRequest.parse(item).stream()
+          .map(HolderRequest::address)
+          .filter(Objects::nonNull)
+          .findFirst();
     }
     return Address.parse(key.partition())
         .filter(any -> key.sort().startsWith(Waiter.PREFIX) || Chunk.snapshotOf(key).isPresent());

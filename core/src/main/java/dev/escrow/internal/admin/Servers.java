@@ -21,8 +21,6 @@ final class Servers {
     this.liveness = job.liveness(reaped::add);
   }
 
-  
-
   /** Watches until it can tell. Only "alive" is remembered, since acting on it is always safe. */
   CompletableFuture<Boolean> isDead(String server) {
     return isDead(server, job.loop().now());

@@ -1,7 +1,5 @@
 package dev.escrow.internal.admin;
 
-import dev.escrow.internal.lock.LockManager;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -9,6 +7,7 @@ import dev.escrow.admin.Unlocked;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.lock.LockManager;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -20,7 +19,7 @@ final class Unlocking {
   private final Eviction eviction;
   private final Address address;
   private final Servers servers;
- private final LockManager locks;
+  private final LockManager locks;
   private final boolean force;
   private final boolean dry;
   private Unlocked result = Unlocked.RELEASED;
@@ -31,7 +30,7 @@ final class Unlocking {
     this.eviction = new Eviction(job, servers, address);
     this.address = address;
     this.locks = job.engine().locks();
- this.force = force;
+    this.force = force;
     this.dry = job.isDry();
   }
 
@@ -106,6 +105,8 @@ final class Unlocking {
 
   /** A forced session would otherwise play on, unsaved, until its next write. */
   private CompletableFuture<Unlocked> tell(Lock lock, Unlocked how) {
-    return how == Unlocked.TAKEN && lock.isSession() ? locks.askToRelease(address, lock).thenApply(told -> how) : completedFuture(how);
+    return how == Unlocked.TAKEN && lock.isSession()
+        ? locks.askToRelease(address, lock).thenApply(told -> how)
+        : completedFuture(how);
   }
 }

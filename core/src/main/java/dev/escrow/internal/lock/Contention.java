@@ -117,11 +117,12 @@ final class Contention {
     }
     if (holder == null || !holder.isSession()) {
       if (request.manner() != LockRequest.Manner.EVICT) {
- queue(head, listing);
- }
- return pause(holder, pollInterval(ahead(listing).size()));
+        queue(head, listing);
+      }
+      return pause(holder, pollInterval(ahead(listing).size()));
     }
-    if (request.manner() == LockRequest.Manner.ASK_HOLDER || request.manner() == LockRequest.Manner.EVICT) {
+    if (request.manner() == LockRequest.Manner.ASK_HOLDER
+        || request.manner() == LockRequest.Manner.EVICT) {
       CompletableFuture<?> stored = ask(holder, head, listing.firstFormat()).stored();
       if (stored.isCompletedExceptionally()) {
         return stored.thenApply(never -> false);

@@ -1,10 +1,9 @@
 package dev.escrow.internal.lock;
 
-import dev.escrow.internal.client.Priority;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Timings;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Beat;

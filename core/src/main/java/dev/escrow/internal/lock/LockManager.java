@@ -1,9 +1,5 @@
 package dev.escrow.internal.lock;
 
-import dev.escrow.internal.format.Head;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
@@ -12,6 +8,7 @@ import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.format.Listing;
 import dev.escrow.internal.format.Lock;
@@ -24,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A server's locks: what all its acquisitions share. */
@@ -83,12 +82,23 @@ public final class LockManager {
    * @param look reads the head
    * @return the first head that has no unwanted lock, or whose holder has lost its claim to it
    */
-  public CompletableFuture<Optional<Head>> awaitRelease(LockRequest request, Supplier<CompletableFuture<Optional<Head>>> look, Predicate<Lock> unwanted) {
-    Contention wait = new Contention(this, loop, client.about(request.address().id()), random, request, new Lock(server, random.token(), null));
+  public CompletableFuture<Optional<Head>> awaitRelease(
+      LockRequest request,
+      Supplier<CompletableFuture<Optional<Head>>> look,
+      Predicate<Lock> unwanted) {
+    Contention wait =
+        new Contention(
+            this,
+            loop,
+            client.about(request.address().id()),
+            random,
+            request,
+            new Lock(server, random.token(), null));
     return awaitRelease(wait, look, unwanted).whenComplete((head, failure) -> wait.withdraw(true));
   }
 
-  private CompletableFuture<Optional<Head>> awaitRelease(Contention wait, Supplier<CompletableFuture<Optional<Head>>> look, Predicate<Lock> unwanted) {
+  private CompletableFuture<Optional<Head>> awaitRelease(
+      Contention wait, Supplier<CompletableFuture<Optional<Head>>> look, Predicate<Lock> unwanted) {
     long askedAt = loop.now();
     return look.get()
         .thenCompose(
@@ -98,13 +108,23 @@ public final class LockManager {
               }
               Listing seen = new Listing(found.get(), true, List.of(), List.of());
               return wait.mayTake(found.get(), seen, askedAt)
-                  .thenCompose(free -> free ? completedFuture(found) : wait.waitFor(found.get(), seen).thenCompose(waited -> awaitRelease(wait, look, unwanted)));
+                  .thenCompose(
+                      free ->
+                          free
+                              ? completedFuture(found)
+                              : wait.waitFor(found.get(), seen)
+                                  .thenCompose(waited -> awaitRelease(wait, look, unwanted)));
             });
   }
 
   /** Asks a session to end, and does not wait for it. */
   public CompletableFuture<?> askToRelease(Address address, Lock holder) {
-    return requests.send(holder.server(), new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id()), true).stored();
+    return requests
+        .send(
+            holder.server(),
+            new HolderRequest(HolderRequest.Kind.RELEASE, address, holder.id()),
+            true)
+        .stored();
   }
 
   /** Tells the profile's session, if it has one, that mail has arrived. */

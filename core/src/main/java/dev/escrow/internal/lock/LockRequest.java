@@ -28,8 +28,8 @@ public record LockRequest(
     /** Also asks a live session to end. */
     ASK_HOLDER,
     /** As {@link #ASK_HOLDER}, for an operator who wants no lock, and so takes no place in line. */
- EVICT,
- /** Goes to the front of the line, as a claim of mail does: it makes room for the others. */
+    EVICT,
+    /** Goes to the front of the line, as a claim of mail does: it makes room for the others. */
     JUMP_LINE
   }
 }

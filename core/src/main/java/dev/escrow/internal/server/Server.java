@@ -195,12 +195,15 @@ public final class Server implements Escrow {
       CompletableFuture<Void> closingListeners, Deadline forSaving, Duration forLeaving) {
 
     CompletableFuture<Void> idle =
-        closingListeners.thenRun(() -> engine.transactions().close(Sessions.graceOf(timings))).thenCompose(refused -> loop.idle());
+        closingListeners
+            .thenRun(() -> engine.transactions().close(Sessions.graceOf(timings)))
+            .thenCompose(refused -> loop.idle());
     return loop.awaitAtMost(forSaving.remaining(), idle)
         .thenCompose(
             saved -> {
               engine.transactions().close(Duration.ZERO);
-              return loop.awaitAtMost(forLeaving.multipliedBy(9).dividedBy(10), engine.locks().leave());
+              return loop.awaitAtMost(
+                  forLeaving.multipliedBy(9).dividedBy(10), engine.locks().leave());
             });
   }
 
