@@ -21,8 +21,10 @@ module dev.escrow {
   exports dev.escrow.micrometer;
   exports dev.escrow.storage;
   exports dev.escrow.internal.runtime to
+      dev.escrow.dynamodb,
       dev.escrow.testing;
   exports dev.escrow.internal.format to
+      dev.escrow.dynamodb,
       dev.escrow.testing;
   exports dev.escrow.internal.text to
       dev.escrow.dynamodb,

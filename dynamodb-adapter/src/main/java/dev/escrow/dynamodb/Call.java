@@ -46,7 +46,7 @@ final class Call<T> extends CompletableFuture<T> {
     if (isDone()) {
       return this;
     }
-    Exchange exchange = new Exchange(this, sdkRetries, calls::signed);
+    Exchange exchange = new Exchange(this, sdkRetries, calls);
     try {
       request
           .apply(exchange.options())

@@ -1,12 +1,16 @@
 package dev.escrow.dynamodb;
 
+import java.util.concurrent.Executor;
+
 /** Makes the calls on one table, and remembers what they have shown about the client. */
 final class Calls {
   private final String table;
+  private final Executor aborts;
   private volatile boolean hadCredentials;
 
-  Calls(String table) {
+  Calls(String table, Executor aborts) {
     this.table = table;
+    this.aborts = aborts;
   }
 
   /** Its requests are sent once. Core retries, and holds no slot while it backs off. */
@@ -21,6 +25,11 @@ final class Calls {
 
   String table() {
     return table;
+  }
+
+  /** Where the request of a call that ended early is aborted. */
+  Executor aborts() {
+    return aborts;
   }
 
   /** Whether any request was signed. If so, credentials that are missing now are being renewed. */

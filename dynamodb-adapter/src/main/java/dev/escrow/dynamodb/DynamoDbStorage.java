@@ -16,12 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.ConditionalCheckFailedException;
 import software.amazon.awssdk.services.dynamodb.model.ConsumedCapacity;
@@ -34,10 +36,10 @@ import software.amazon.awssdk.services.dynamodb.model.UpdateItemRequest;
  * Escrow's {@link Storage} on one DynamoDB table, through a client that the caller owns and closes.
  *
  * <p>It is thread-safe. Core does the retrying, so each request is sent once, whatever retries the
- * client has; only {@link #createTable} uses those. Futures complete on the SDK's threads, and fail
- * with a {@link StorageException} that names the IAM action, the table, and any request id and
- * throttling reason. Cancelling one aborts its request. A key or an item over DynamoDB's limits is
- * never sent.
+ * client has; only {@link #createTable} uses those. Futures complete on the threads that do the
+ * I/O, and fail with a {@link StorageException} that names the IAM action, the table, and any
+ * request id and throttling reason. Cancelling one aborts its request. A key or an item over
+ * DynamoDB's limits is never sent.
  */
 public final class DynamoDbStorage implements Storage {
   private static final Logger LOG = LoggerFactory.getLogger(DynamoDbStorage.class);
@@ -50,7 +52,7 @@ public final class DynamoDbStorage implements Storage {
   private DynamoDbStorage(Builder builder) {
     client = builder.client;
     metrics = builder.metrics;
-    calls = new Calls(builder.table);
+    calls = new Calls(builder.table, builder.aborts);
     table = new Table(client, calls, builder.oneRegionWrites);
   }
 
@@ -59,9 +61,24 @@ public final class DynamoDbStorage implements Storage {
     return builder(client, table).build();
   }
 
-  /** As {@link #create}, with options. */
+  /**
+   * Returns the storage on the synchronous client, which needs no Netty. Its methods still do not
+   * block: each request in flight takes one of at most 256 daemon threads, and beats have their
+   * own.
+   */
+  public static DynamoDbStorage create(DynamoDbClient client, String table) {
+    return builder(client, table).build();
+  }
+
+  /** As {@link #create(DynamoDbAsyncClient, String)}, with options. */
   public static Builder builder(DynamoDbAsyncClient client, String table) {
-    return new Builder(client, table);
+    return new Builder(client, Runnable::run, table);
+  }
+
+  /** As {@link #create(DynamoDbClient, String)}, with options. */
+  public static Builder builder(DynamoDbClient client, String table) {
+    ThreadedClient threaded = new ThreadedClient(requireNonNull(client, "client"));
+    return new Builder(threaded, threaded.aborts(), table);
   }
 
   /**
@@ -247,11 +264,13 @@ public final class DynamoDbStorage implements Storage {
   /** Options of a {@link DynamoDbStorage}. It is not thread-safe. */
   public static final class Builder {
     private final DynamoDbAsyncClient client;
+    private final Executor aborts;
     private final String table;
     private @Nullable Metrics metrics;
     private boolean oneRegionWrites;
 
-    private Builder(DynamoDbAsyncClient client, String table) {
+    private Builder(DynamoDbAsyncClient client, Executor aborts, String table) {
+      this.aborts = aborts;
       this.client = requireNonNull(client, "client");
       this.table = requireNonNull(table, "table");
       if (table.isBlank()) {
@@ -260,8 +279,8 @@ public final class DynamoDbStorage implements Storage {
     }
 
     /**
-     * Reports what DynamoDB bills to {@link Metrics#capacityUsed}, on the SDK's threads. DynamoDB
-     * also bills a write whose condition fails, but gives no figure for it.
+     * Reports what DynamoDB bills to {@link Metrics#capacityUsed}, on the threads that do the I/O.
+     * DynamoDB also bills a write whose condition fails, but gives no figure for it.
      */
     public Builder metrics(Metrics metrics) {
       this.metrics = requireNonNull(metrics, "metrics");

@@ -38,13 +38,13 @@ final class Exchange implements ExecutionInterceptor {
 
   private final CompletableFuture<?> call;
   private final boolean sdkRetries;
-  private final Runnable onSigned;
+  private final Calls calls;
   private final AtomicInteger tries = new AtomicInteger();
 
-  Exchange(CompletableFuture<?> call, boolean sdkRetries, Runnable onSigned) {
+  Exchange(CompletableFuture<?> call, boolean sdkRetries, Calls calls) {
     this.call = call;
     this.sdkRetries = sdkRetries;
-    this.onSigned = onSigned;
+    this.calls = calls;
   }
 
   AwsRequestOverrideConfiguration options() {
@@ -74,7 +74,7 @@ final class Exchange implements ExecutionInterceptor {
     call.whenComplete(
         (result, failure) -> {
           if (failure != null) {
-            timers.expire();
+            calls.aborts().execute(timers::expire);
           }
         });
   }
@@ -85,6 +85,6 @@ final class Exchange implements ExecutionInterceptor {
       throw AbortedException.create("the storage call has ended");
     }
     tries.incrementAndGet();
-    onSigned.run();
+    calls.signed();
   }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
@@ -54,7 +55,9 @@ final class Failures {
     }
     // What stops a request before it is signed is its credentials, and a provider that fails to
     // renew them may throw anything.
-    if ((tries == 0 && hadCredentials) || error instanceof OutOfMemoryError) {
+    if ((tries == 0 && hadCredentials)
+        || error instanceof OutOfMemoryError
+        || error instanceof RejectedExecutionException) {
       return Kind.RETRY;
     }
     if (error instanceof AwsServiceException answer) {

@@ -3,7 +3,8 @@
  * dev.escrow.dynamodb.DynamoDbStorage}.
  *
  * <p>Every read is strongly consistent and every write conditional. Expressions are constants:
- * users' text only ever travels as a value. Futures complete on the SDK's threads.
+ * users' text only ever travels as a value. Futures complete on the SDK's threads, or, with the
+ * synchronous client, on the adapter's.
  */
 @NullMarked
 package dev.escrow.dynamodb;

@@ -50,10 +50,10 @@ class FailuresIT extends ProxiedTest {
     "400, ValidationException, REFUSED"
   })
   void anErrorIsSortedByItsCode(int status, String code, StorageException.Kind kind) {
-    try (var once = proxy.clientBuilder(1).build()) {
+    try (var once = connect(Proxy.tries(1))) {
       proxy.answer(request -> Reply.error(status, code));
 
-      var write = DynamoDbStorage.create(once, table).write(ITEM, Condition.ABSENT);
+      var write = once.storage(table).write(ITEM, Condition.ABSENT);
 
       assertFails(write, kind, "dynamodb:PutItem", table, code, Proxy.REQUEST_ID);
     }
@@ -69,8 +69,8 @@ class FailuresIT extends ProxiedTest {
     String reason = "TableWriteKeyRangeThroughputExceeded";
     String members = "\"message\":\"secret\",\"%s\":[{\"reason\":\"%s\"}]".formatted(field, reason);
     proxy.answer(request -> Reply.error(400, code, members));
-    try (var once = proxy.clientBuilder(1).build()) {
-      var failure = assertFails(DynamoDbStorage.create(once, table).read(KEY), RETRY, code);
+    try (var once = connect(Proxy.tries(1))) {
+      var failure = assertFails(once.storage(table).read(KEY), RETRY, code);
 
       assertThat(Redaction.forLog(failure)).hasMessageContainingAll(reason, Proxy.REQUEST_ID);
     }
@@ -79,8 +79,8 @@ class FailuresIT extends ProxiedTest {
   @Test
   void anAnswerThatIsNotJsonIsSortedByItsStatus() {
     proxy.answer(request -> new Reply(502, "<html>secret</html>"));
-    try (var once = proxy.clientBuilder(1).build()) {
-      assertFails(DynamoDbStorage.create(once, table).read(KEY), RETRY, "HTTP 502");
+    try (var once = connect(Proxy.tries(1))) {
+      assertFails(once.storage(table).read(KEY), RETRY, "HTTP 502");
     }
   }
 
@@ -103,8 +103,8 @@ class FailuresIT extends ProxiedTest {
           }
           return AwsBasicCredentials.create("test", "test");
         };
-    try (var own = proxy.clientBuilder().credentialsProvider(renewing).build()) {
-      var working = DynamoDbStorage.create(own, table);
+    try (var own = connect(builder -> builder.credentialsProvider(renewing))) {
+      var working = own.storage(table);
       working.verify().join();
 
       for (var failure :
@@ -181,11 +181,10 @@ class FailuresIT extends ProxiedTest {
   void theClientsOwnTimeoutIsWorthRetrying() {
     proxy.answer(request -> hang(new CountDownLatch(1)));
     try (var hasty =
-        proxy
-            .clientBuilder()
-            .overrideConfiguration(c -> c.apiCallTimeout(Duration.ofMillis(50)))
-            .build()) {
-      assertFails(DynamoDbStorage.create(hasty, table).read(KEY), RETRY, "Timeout");
+        connect(
+            builder ->
+                builder.overrideConfiguration(c -> c.apiCallTimeout(Duration.ofMillis(50))))) {
+      assertFails(hasty.storage(table).read(KEY), RETRY, "Timeout");
     }
   }
 
@@ -198,8 +197,8 @@ class FailuresIT extends ProxiedTest {
                   throw SdkClientException.create("none configured");
                 })
             .build();
-    try (var anonymous = proxy.clientBuilder().credentialsProvider(none).build()) {
-      assertFails(DynamoDbStorage.create(anonymous, table).read(KEY), FATAL, "credentials");
+    try (var anonymous = connect(builder -> builder.credentialsProvider(none))) {
+      assertFails(anonymous.storage(table).read(KEY), FATAL, "credentials");
     }
   }
 
@@ -214,10 +213,10 @@ class FailuresIT extends ProxiedTest {
           }
         };
     proxy.answer(request -> Reply.error(500, "InternalServerError"));
-    try (var own = proxy.clientBuilder(2, counter).build()) {
-      assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
-      assertFails(DynamoDbStorage.create(own, table).read(KEY), RETRY, "InternalServerError");
-      assertThat(own.listTables()).failsWithin(Duration.ofMinutes(1));
+    try (var own = connect(Proxy.tries(2, counter))) {
+      assertFails(own.storage(table).read(KEY), RETRY, "InternalServerError");
+      assertFails(own.storage(table).read(KEY), RETRY, "InternalServerError");
+      assertThat(own.listTables().get()).failsWithin(Duration.ofMinutes(1));
     }
 
     assertThat(executions).hasValue(3);
@@ -232,8 +231,8 @@ class FailuresIT extends ProxiedTest {
     var arrived = new CountDownLatch(50);
     proxy.answer(request -> hang(arrived));
     try (var own =
-        proxy.clientBuilder().overrideConfiguration(c -> c.apiCallTimeout(callTimeout)).build()) {
-      var stuck = DynamoDbStorage.create(own, table);
+        connect(builder -> builder.overrideConfiguration(c -> c.apiCallTimeout(callTimeout)))) {
+      var stuck = own.storage(table);
       List<CompletableFuture<?>> calls = new ArrayList<>();
       for (int i = 0; i < 10; i++) {
         calls.addAll(

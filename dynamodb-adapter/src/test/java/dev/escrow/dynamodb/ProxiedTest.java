@@ -11,10 +11,12 @@ import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 
 /** Gives each test a new table, reached by a default client through a {@link Proxy}. */
@@ -26,6 +28,7 @@ abstract class ProxiedTest {
 
   final Proxy proxy = new Proxy();
   final DynamoDbAsyncClient client = proxy.clientBuilder().build();
+  private final Transport.Client tested = connect(defaults -> {});
   String table;
   DynamoDbStorage storage;
 
@@ -33,12 +36,22 @@ abstract class ProxiedTest {
   final void createTable() {
     proxy.answer(Proxy.Request::forward);
     table = Server.newTable();
-    storage = DynamoDbStorage.create(client, table);
+    storage = tested.storage(table);
+  }
+
+  /** The kind of client beneath {@link #storage} and {@link #connect}. */
+  Transport transport() {
+    return Transport.NETTY;
+  }
+
+  final Transport.Client connect(Consumer<AwsClientBuilder<?, ?>> settings) {
+    return transport().connect(proxy.endpoint(), settings);
   }
 
   @AfterAll
   final void disconnect() {
     client.close();
+    tested.close();
     proxy.close();
   }
 

@@ -19,6 +19,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
 import software.amazon.awssdk.core.retry.RetryPolicy;
 import software.amazon.awssdk.core.retry.backoff.BackoffStrategy;
@@ -46,7 +48,7 @@ final class Proxy implements AutoCloseable {
     try {
       server =
           HttpServer.create(
-              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 200);
+              new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 500);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -57,21 +59,24 @@ final class Proxy implements AutoCloseable {
 
   /** A client with the SDK's default retries and pool, pointed at this proxy. */
   DynamoDbAsyncClientBuilder clientBuilder() {
-    return Server.clientBuilder()
-        .endpointOverride(URI.create("http://127.0.0.1:" + server.getAddress().getPort()));
+    return Server.clientBuilder().endpointOverride(endpoint());
   }
 
-  /** As above, with this many tries and no pause between them. Every SDK has this API. */
+  URI endpoint() {
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
+  }
+
+  /** Gives a client this many tries and no pause between them. Every SDK has this API. */
   @SuppressWarnings("deprecation")
-  DynamoDbAsyncClientBuilder clientBuilder(int tries, ExecutionInterceptor... interceptors) {
+  static Consumer<AwsClientBuilder<?, ?>> tries(int tries, ExecutionInterceptor... interceptors) {
     RetryPolicy retries =
         RetryPolicy.builder()
             .numRetries(tries - 1)
             .backoffStrategy(BackoffStrategy.none())
             .throttlingBackoffStrategy(BackoffStrategy.none())
             .build();
-    return clientBuilder()
-        .overrideConfiguration(
+    return client ->
+        client.overrideConfiguration(
             c -> c.retryPolicy(retries).executionInterceptors(List.of(interceptors)));
   }
 

@@ -4,6 +4,7 @@ import dev.escrow.testing.dynamodb.LocalDynamoDb;
 import java.util.UUID;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClientBuilder;
@@ -16,7 +17,11 @@ final class Server {
   private Server() {}
 
   static DynamoDbAsyncClientBuilder clientBuilder() {
-    return DynamoDbAsyncClient.builder()
+    return pointHere(DynamoDbAsyncClient.builder());
+  }
+
+  static <B extends AwsClientBuilder<B, ?>> B pointHere(B builder) {
+    return builder
         .endpointOverride(LOCAL.endpoint())
         .region(Region.of(LOCAL.region()))
         .credentialsProvider(

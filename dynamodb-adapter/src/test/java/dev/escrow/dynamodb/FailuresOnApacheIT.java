@@ -1,0 +1,8 @@
+package dev.escrow.dynamodb;
+
+class FailuresOnApacheIT extends FailuresIT {
+  @Override
+  Transport transport() {
+    return Transport.APACHE;
+  }
+}
