@@ -5,12 +5,14 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escrow.AbortReason;
 import dev.escrow.Escrow;
 import dev.escrow.Metrics;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.Timings;
+import dev.escrow.error.BusyException;
 import dev.escrow.error.UnsavedProfilesException;
 import dev.escrow.storage.InMemoryStorage;
 import java.time.Duration;
@@ -98,6 +100,34 @@ class BlockedGameCodeTest {
   }
 
   @Test
+  void aSessionEndsWithoutItsStuckBodyWhichThenChangesNothing() {
+    Profile<Wallet> alice = threads.await(wallets.load("alice"));
+    Profile<Wallet> bob = threads.await(wallets.load("bob"));
+    CompletableFuture<Outcome> trade =
+        escrow
+            .atomic(alice, bob)
+            .run(
+                tx -> {
+                  tx.update(alice, this::askThePaymentService);
+                  tx.update(bob, wallet -> wallet.plus(-1));
+                });
+    threads.advance(ofMillis(100));
+    alice.update(wallet -> wallet.plus(10));
+    bob.update(wallet -> wallet.plus(20));
+
+    threads.await(alice.release());
+    assertThat(threads.await(trade))
+        .isInstanceOfSatisfying(
+            Outcome.Aborted.class,
+            aborted -> assertThat(aborted.reason()).isEqualTo(AbortReason.PROFILE_INACTIVE));
+    paymentService.complete(null);
+    threads.advance(ofSeconds(1));
+    threads.await(bob.save());
+
+    assertThat(List.of(stored("alice"), stored("bob"))).containsExactly(110L, 120L);
+  }
+
+  @Test
   void aBodyThatIsMerelySlowIsNoProblem() {
     List<CompletableFuture<?>> calls = block(Code.BODY, 1);
 
@@ -152,11 +182,17 @@ class BlockedGameCodeTest {
           }
         };
     Escrow stuck = Escrow.on(table).scheduler(threads).metrics(blocking).build();
-    earn(threads.await(Wallet.storeOn(stuck).build().load("alice")));
+    ProfileStore<Wallet> onStuck = Wallet.storeOn(stuck).build();
+    earn(threads.await(onStuck.load("alice")));
 
     blocks.set(true);
     threads.advance(ofSeconds(15));
     assertThat(stuck.health().problem().orElse("none")).contains("own thread is stuck");
+    Throwable refusal = threads.await(onStuck.load("bob").handle((session, failure) -> failure));
+    assertThat(refusal)
+        .as("a load on that server")
+        .isInstanceOf(BusyException.class)
+        .hasMessageContaining("own thread is stuck");
     CompletableFuture<Profile<Wallet>> moved = elsewhere.load("alice");
     threads.advance(ofSeconds(20));
     assertThat(moved).isCompleted();

@@ -22,6 +22,8 @@ final class FailingScheduler implements Scheduler {
   private final VirtualTime time;
   private Predicate<Method> fails = method -> false;
 
+  private boolean failsNextReading;
+
   enum Method {
     EXECUTE,
     SCHEDULE,
@@ -55,6 +57,11 @@ final class FailingScheduler implements Scheduler {
     return () -> calls.get() > spared;
   }
 
+  /** Fails the next reading of the clock, as any allocation may fail. */
+  void failNextReading() {
+    failsNextReading = true;
+  }
+
   void recover() {
     fails = method -> false;
   }
@@ -70,6 +77,10 @@ final class FailingScheduler implements Scheduler {
 
   @Override
   public long nanoTime() {
+    if (failsNextReading) {
+      failsNextReading = false;
+      throw new NoMemory();
+    }
     return time.nanoTime();
   }
 

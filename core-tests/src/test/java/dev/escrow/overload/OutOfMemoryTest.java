@@ -124,6 +124,31 @@ class OutOfMemoryTest {
   }
 
   @Test
+  void aReplyThatMeetsAFullHeapIsLateAndKeepsNoSlot() {
+    TestCluster cluster = TestCluster.withSeed(1);
+    FailingScheduler scheduler = new FailingScheduler(cluster.time());
+    TestServer server = cluster.start("a", it -> it.scheduler(scheduler).maxConcurrentRequests(1));
+    Profile<Wallet> alice = Wallet.storeOn(server.escrow()).build().load("alice").join();
+    server
+        .storage()
+        .onReply(
+            call -> {
+              if (call.step() == Step.SAVE) {
+                scheduler.failNextReading();
+              }
+            });
+
+    for (int i = 0; i < 3; i++) {
+      alice.update(wallet -> wallet.plus(1));
+      CompletableFuture<Void> saved = alice.save();
+      cluster.time().advance(ofSeconds(1));
+      assertThat(saved).isNotDone();
+      cluster.time().advance(Timings.defaults().requestTimeout());
+      assertThat(saved).isCompleted();
+    }
+  }
+
+  @Test
   void anAutosaveThatFallsDueWhileTheHeapIsFullStillHappens() {
     Game game = new Game();
     game.carol.update(wallet -> wallet.plus(1)).join();

@@ -165,6 +165,8 @@ final class RequestLimiter {
     private final CompletableFuture<R> reply = new CompletableFuture<>();
 
     private final CompletableFuture<R> result = new CompletableFuture<>();
+    private volatile long startedAt;
+    private volatile Runnable cancelTimeout = () -> {};
 
     Request(StorageCall<R> call, Duration timeout) {
       this.call = call;
@@ -176,19 +178,16 @@ final class RequestLimiter {
     }
 
     void start() {
-      long start = loop.now();
-      Runnable cancelTimeout = loop.scheduler().schedule(timeout, this::timeOut);
+      startedAt = loop.now();
+      cancelTimeout = loop.scheduler().schedule(timeout, this::timeOut);
       CompletableFuture<R> sent = invoke();
       sent.whenComplete((value, failure) -> Futures.complete(reply, value, failure));
       reply.whenComplete(
           (value, failure) -> {
-            cancelTimeout.run();
             if (!sent.isDone()) {
               sent.cancel(true);
             }
-            StorageException sorted = failure == null ? null : sort(Futures.cause(failure));
-            Duration latency = loop.since(start);
-            loop.execute(() -> finish(value, sorted, latency));
+            finishOnLoop();
           });
     }
 
@@ -200,12 +199,31 @@ final class RequestLimiter {
       }
     }
 
+    /**
+     * A future swallows what its stage throws, so a reply that meets a full heap may never reach
+     * the loop. The timer therefore runs until it has, and brings it if need be.
+     */
     private void timeOut() {
       String problem = "no answer in " + timeout.toMillis() + " ms";
-      reply.completeExceptionally(new StorageException(Kind.RETRY, problem, null));
+      if (!reply.completeExceptionally(new StorageException(Kind.RETRY, problem, null))) {
+        finishOnLoop();
+      }
     }
 
-    private void finish(@Nullable R value, @Nullable StorageException failure, Duration latency) {
+    private void finishOnLoop() {
+      Duration latency = loop.since(startedAt);
+      loop.execute(() -> finish(latency));
+    }
+
+    private void finish(Duration latency) {
+      if (result.isDone()) {
+        return;
+      }
+      cancelTimeout.run();
+      StorageException failure =
+          reply
+              .handle((value, thrown) -> thrown == null ? null : sort(Futures.cause(thrown)))
+              .join();
       monitor.storageCalled(call, latency, failure);
       if (failure != null
           && latency.compareTo(timeout) >= 0
@@ -214,7 +232,7 @@ final class RequestLimiter {
       }
       inFlight.remove(this);
       admit();
-      Futures.complete(result, value, failure);
+      Futures.complete(result, failure == null ? reply.join() : null, failure);
     }
 
     private static StorageException sort(Throwable failure) {

@@ -9,6 +9,7 @@ import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.Timings;
+import dev.escrow.error.BusyException;
 import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageClient;
@@ -92,6 +93,13 @@ public final class Sessions {
   /** As {@link ProfileStore#load(String, LoadOptions)}. Any thread. */
   public <T> CompletableFuture<Profile<T>> load(
       ProfileId id, SessionType<T> kind, LoadOptions options) {
+    // Asked here, since a loop that is stuck could not refuse. Others would take the lock anyway.
+    Optional<String> unfit = loop.problem();
+    if (unfit.isPresent()) {
+      callbacks.requireOutsideFunction("load");
+      return callbacks.deliver(
+          failedFuture(new BusyException(id, "this server takes no load: " + unfit.get())));
+    }
     Load<T> load = new Load<>(id, kind, options);
     Optional<Session<?>> holder = newest(id);
     CompletableFuture<Profile<T>> loaded = callbacks.serve("load", load::start);
