@@ -184,6 +184,7 @@ final class Attempt {
       count(Tally.Path.STALE_PARTICIPANT_REFUSED, lockLost && change.readReplacedValue());
       count(Tally.Path.FIRST_TRANSACTION_ABORTED, prepared && readsTemplate);
       count(Tally.Path.OWNERS_KEPT_BY_ABORT, lockLost && namesOwners);
+      count(Tally.Path.TRANSACTION_SHED, aborted.message().contains("overloaded"));
     } else if (outcome instanceof Outcome.Committed) {
       count(Tally.Path.OWNERS_CHANGED, namesOwners);
       for (int i = 0; i < drafts.size(); i++) {

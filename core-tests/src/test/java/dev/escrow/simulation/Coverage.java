@@ -2,6 +2,7 @@ package dev.escrow.simulation;
 
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Proposal;
+import dev.escrow.storage.StorageException;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Step;
 
@@ -46,6 +47,10 @@ final class Coverage {
         count(won ? Tally.Path.RECOVERED_AS_COMMITTED : Tally.Path.RECOVERED_AS_ABORTED);
       } else if (!won) {
         count(Tally.Path.COMMIT_RULED_OUT);
+      }
+    } else if (answer instanceof StorageException failure) {
+      if (failure.getMessage().endsWith("over capacity")) {
+        count(Tally.Path.OVER_CAPACITY);
       }
     } else if (Boolean.TRUE.equals(answer)) {
       switch (call.step()) {

@@ -2,7 +2,9 @@ package dev.escrow.simulation;
 
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
+import dev.escrow.testing.Limits;
 import dev.escrow.testing.Step;
+import dev.escrow.testing.Throttle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One seed's faults. Each seed has only some kinds, and aims them at a few steps above all. */
 final class Weather {
@@ -23,6 +26,8 @@ final class Weather {
     SILENCE,
     /** Storage throttles or denies everyone. */
     OUTAGE,
+    /** Storage throttles all writes, or those beside one server's beat, or a share of the keys. */
+    HOT_PARTITIONS,
     CLOCK_SKEW
   }
 
@@ -42,6 +47,7 @@ final class Weather {
       List.of(Step.PREPARE, Step.DECIDE, Step.DECIDE, Step.SAVE, Step.RELEASE, Step.ACQUIRE);
   private static final Duration SHORTEST = Duration.ofMillis(5);
   private static final Duration ROUND_TRIP = Duration.ofMillis(20);
+  private static final Duration LONGEST_TAIL = Duration.ofMillis(100);
 
   private record Spell(
       long until, Predicate<Node> where, Predicate<Call> what, Supplier<Fault> fault) {}
@@ -56,6 +62,8 @@ final class Weather {
   private final double percentOnTarget;
   private final Duration betweenIncidents;
   private final List<Spell> spells = new ArrayList<>();
+  private final List<Throttle> throttles = new ArrayList<>();
+  private final @Nullable Limits limits;
   private boolean stormy;
 
   /** When the last late request will have arrived. */
@@ -72,7 +80,19 @@ final class Weather {
     this.percent = chance.pick(List.of(0.0, 0.5, 2.0, 6.0));
     this.percentOnTarget = chance.between(10, 50);
     this.betweenIncidents = world.mix.storm().dividedBy(chance.between(1, 8));
+    this.limits = chance.percent(25) ? drawLimits() : null;
     fleet.onStart(this::expose);
+  }
+
+  /** DynamoDB's limits, mostly scaled down until this small game reaches them. */
+  private Limits drawLimits() {
+    int units = chance.pick(List.of(10, 30, 100, 1_000));
+    Limits drawn =
+        Limits.dynamoDb()
+            .withPartitionCapacity(units, 3L * units)
+            .withTail(chance.pick(List.of(0.01, 0.1)), LONGEST_TAIL);
+    drawn = chance.percent(40) ? drawn.withTableCapacity(4L * units, 12L * units) : drawn;
+    return chance.percent(40) ? drawn.withSdkRetries() : drawn;
   }
 
   boolean isStormy() {
@@ -82,6 +102,9 @@ final class Weather {
   void begin() {
     world.note("world", () -> "a storm begins: " + kinds + incidents + ", above all at " + targets);
     stormy = true;
+    if (limits != null) {
+      world.cluster.limit(limits);
+    }
     if (!incidents.isEmpty()) {
       world.repeat(betweenIncidents, this::isStormy, this::strikeAnywhere);
     }
@@ -92,6 +115,12 @@ final class Weather {
     world.note("world", () -> "the storm is over");
     stormy = false;
     spells.clear();
+    throttles.forEach(Throttle::lift);
+    throttles.clear();
+    if (limits != null) {
+      world.cluster.limit(Limits.none());
+      horizon = Math.max(horizon, world.nanos()) + LONGEST_TAIL.toNanos();
+    }
     fleet.all().forEach(node -> node.server.resume());
     world.advance(Duration.ofNanos(Math.max(0, horizon - world.nanos())));
   }
@@ -178,8 +207,20 @@ final class Weather {
         long soon = world.nanos() + length.toNanos() / 3;
         spells.add(new Spell(soon, any -> true, call -> true, () -> fault));
       }
+      case HOT_PARTITIONS -> throttles.add(world.cluster.throttle(length, hotPartitions(node)));
       case CLOCK_SKEW -> fleet.skew(node, Duration.ofMinutes(chance.between(-600, 600)));
     }
+  }
+
+  private Predicate<Call> hotPartitions(Node node) {
+    int quarter = chance.between(0, 3);
+    return switch (chance.between(1, 4)) {
+      case 1 -> Call::isWrite;
+      case 2 ->
+          call ->
+              call.isWrite() && call.server().filter(id -> id.startsWith(node + "-")).isPresent();
+      default -> call -> (call.key().partition().hashCode() & 3) == quarter;
+    };
   }
 
   private Supplier<Fault> partition(long until) {
