@@ -35,6 +35,12 @@ public interface StoreBuilder<T> {
   StoreBuilder<T> maxBytes(int bytes);
 
   /**
+   * Whether the ledger keeps what each transaction changes in this store's profiles and inboxes. It
+   * does by default, if the data is JSON. Without that, a transaction cannot be replayed or undone.
+   */
+  StoreBuilder<T> recordChanges(boolean record);
+
+  /**
    * Appends a migration, which changes stored JSON in place, once per profile. Never rename,
    * reorder or remove one. A server that lacks it refuses the profiles that have had it. A store
    * that takes mail must use the form with a message function.

@@ -1,6 +1,13 @@
 package dev.escrow;
 
 import java.util.List;
+import java.util.Map;
 
-/** A transaction's participants, and the outcome that its caller was told. Immutable. */
-public record TransactionEnded(List<ProfileId> participants, Outcome outcome) {}
+/**
+ * A transaction's participants, and the outcome that its caller was told. Immutable.
+ *
+ * @param changes what it did to each participant; empty unless the outcome is {@link
+ *     Outcome.Committed}
+ */
+public record TransactionEnded(
+    List<ProfileId> participants, Outcome outcome, Map<ProfileId, Changes> changes) {}

@@ -3,6 +3,7 @@ package dev.escrow.operations;
 import static dev.escrow.operations.World.id;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Admin;
@@ -59,9 +60,10 @@ class LedgerTest {
     assertThat(entry.time()).isBetween(before, world.cluster.time().now());
     assertThat(entry.memo()).contains("memo of sale");
     assertThat(entry.parties())
+        .extracting(Party::profile, Party::inbox, Party::owners)
         .containsExactlyInAnyOrder(
-            new Party(Optional.of(id("alice")), false, List.of("account-1")),
-            new Party(Optional.of(id("bob")), false, List.of("bob")));
+            tuple(Optional.of(id("alice")), false, List.of("account-1")),
+            tuple(Optional.of(id("bob")), false, List.of("bob")));
     assertThat(admin.transaction("other").join()).isEmpty();
     assertThat(admin.receipt("sale").join()).isEmpty();
   }

@@ -1,5 +1,6 @@
 package dev.escrow.admin;
 
+import dev.escrow.Changes;
 import dev.escrow.ProfileId;
 import java.time.Instant;
 import java.util.List;
@@ -33,6 +34,9 @@ public record LedgerEntry(
    * @param profile empty once erased
    * @param inbox whether its inbox took part, rather than the profile itself
    * @param owners as they were then
+   * @param changes what the transaction did to it; an inbox's messages are texts in {@code
+   *     /letters}
    */
-  public record Party(Optional<ProfileId> profile, boolean inbox, List<String> owners) {}
+  public record Party(
+      Optional<ProfileId> profile, boolean inbox, List<String> owners, Changes changes) {}
 }

@@ -52,6 +52,6 @@ final class EntryRedaction {
     }
     List<String> others =
         member.owners().stream().filter(it -> !it.equals(ownership.owner())).toList();
-    return new Entry.Member(address, member.named(), others, member.previous());
+    return new Entry.Member(address, member.named(), others, member.previous(), member.changes());
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Journal;
@@ -118,13 +119,13 @@ final class ExportedTransactionReader {
       }
     }
     if (erased) {
-      return new LedgerEntry.Party(Optional.empty(), inbox, List.of());
+      return new LedgerEntry.Party(Optional.empty(), inbox, List.of(), ChangeLog.ABSENT.read());
     }
     ProfileId profile =
         new ProfileId(
             ExportTokens.required(store, "party", "store", start),
             ExportTokens.required(key, "party", "key", start));
-    return new LedgerEntry.Party(Optional.of(profile), inbox, owners);
+    return new LedgerEntry.Party(Optional.of(profile), inbox, owners, ChangeLog.ABSENT.read());
   }
 
   private Instant readTime() throws IOException {

@@ -84,7 +84,7 @@ final class LedgerCopy {
             .map(
                 it ->
                     address.equals(it.address()) && it.previous() == null
-                        ? new Entry.Member(address, it.named(), it.owners(), previous)
+                        ? new Entry.Member(address, it.named(), it.owners(), previous, it.changes())
                         : it)
             .toList();
     return entry.with(entry.id(), entry.memo(), members);

@@ -59,7 +59,10 @@ record Recorded(Link link, Entry entry) {
 
   private static LedgerEntry.Party describe(Entry.Member member) {
     return new LedgerEntry.Party(
-        Optional.ofNullable(member.address()).map(Address::id), isInbox(member), member.owners());
+        Optional.ofNullable(member.address()).map(Address::id),
+        isInbox(member),
+        member.owners(),
+        member.changes().read());
   }
 
   private static boolean isInbox(Entry.Member member) {

@@ -1,7 +1,9 @@
 package dev.escrow.internal.codec;
 
 import dev.escrow.internal.codec.value.Format;
+import java.lang.ref.WeakReference;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A deeply immutable value of a plain class. It is encoded only when it is written. */
 final class Frozen<T> implements Checked<T> {
@@ -11,6 +13,14 @@ final class Frozen<T> implements Checked<T> {
 
   /** Never below the encoded size. Each change loosens it, and each encoding makes it exact. */
   private volatile long sizeBound;
+
+  /** The encoding, for as long as a payload or a draft holds it anyway. */
+  private volatile @Nullable WeakReference<byte[]> encoding;
+
+  Frozen(T value, Format<T> format, byte[] bytes, List<String> migrations) {
+    this(value, format, bytes.length, migrations);
+    this.encoding = new WeakReference<>(bytes);
+  }
 
   Frozen(T value, Format<T> format, long sizeBound, List<String> migrations) {
     this.value = value;
@@ -26,7 +36,9 @@ final class Frozen<T> implements Checked<T> {
 
   @Override
   public byte[] bytes() {
-    return encode(SchemaSettings.MAX_BYTES);
+    WeakReference<byte[]> last = encoding;
+    byte[] bytes = last == null ? null : last.get();
+    return bytes != null ? bytes : encode(SchemaSettings.MAX_BYTES);
   }
 
   @Override
@@ -48,6 +60,7 @@ final class Frozen<T> implements Checked<T> {
   private byte[] encode(int limit) {
     byte[] bytes = format.encode(value, limit);
     sizeBound = bytes.length;
+    encoding = new WeakReference<>(bytes);
     return bytes;
   }
 }

@@ -129,7 +129,7 @@ final class StoreSchema<T> implements Schema<T> {
     }
     validate(frozen);
     return incremental && reading.unknowns().isEmpty()
-        ? new Frozen<>(frozen, format, known.length, applied)
+        ? new Frozen<>(frozen, format, known, applied)
         : new Encoded<>(() -> frozen, whole, reading.unknowns(), applied);
   }
 

@@ -10,6 +10,16 @@ import java.util.function.Consumer;
 public final class Canonical {
   private Canonical() {}
 
+  /** Whether two values are equal, whatever their spelling. A missing one equals only its like. */
+  public static boolean same(JsonNode one, JsonNode other) {
+    return one.equals(
+        (a, b) ->
+            a.isNumber() && b.isNumber()
+                ? a.decimalValue().compareTo(b.decimalValue())
+                : a.equals(b) ? 0 : 1,
+        other);
+  }
+
   /** Text that is equal exactly for equal values. */
   public static String of(JsonNode value) {
     StringBuilder text = new StringBuilder();

@@ -1,5 +1,7 @@
 package dev.escrow.internal.format;
 
+import dev.escrow.Changes;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.storage.Value;
 import java.time.Instant;
 import java.util.List;
@@ -32,15 +34,53 @@ public record Entry(
    * @param address null once erased
    * @param named false for an inbox that only the body's mail brought in
    * @param previous the transaction before this one in that participant's history
+   * @param changes what the transaction did to it
    */
   public record Member(
-      @Nullable Address address, boolean named, List<String> owners, @Nullable Link previous) {
+      @Nullable Address address,
+      boolean named,
+      List<String> owners,
+      @Nullable Link previous,
+      ChangeLog changes) {
+    /** A participant whose changes are not known. */
+    public Member(
+        @Nullable Address address, boolean named, List<String> owners, @Nullable Link previous) {
+      this(address, named, owners, previous, ChangeLog.ABSENT);
+    }
+
+    public Member with(ChangeLog others) {
+      return new Member(address, named, owners, previous, others);
+    }
+
     private static Member read(FieldReader fields) {
       return new Member(
           fields.has("key") ? Address.read(fields, "key") : null,
           !fields.has("mailed"),
           fields.texts("owners"),
-          Link.readOrNull(fields, "previous"));
+          Link.readOrNull(fields, "previous"),
+          readChanges(fields));
+    }
+
+    private static ChangeLog readChanges(FieldReader fields) {
+      if (!fields.has("changes")) {
+        return ChangeLog.ABSENT;
+      }
+      int level = fields.has("level") ? (int) fields.whole("level", Integer.MAX_VALUE) : 0;
+      String text = fields.text("changes");
+      return switch (text) {
+        case "large" -> ChangeLog.without(Changes.Status.TOO_LARGE, level);
+        case "off" -> ChangeLog.without(Changes.Status.TURNED_OFF, level);
+        default -> new ChangeLog(Changes.Status.KEPT, level, text);
+      };
+    }
+
+    private @Nullable String changesText() {
+      return switch (changes.status()) {
+        case KEPT -> changes.json();
+        case TOO_LARGE -> "large";
+        case TURNED_OFF -> "off";
+        case ABSENT -> null;
+      };
     }
 
     private Value toValue() {
@@ -49,6 +89,8 @@ public record Entry(
           .put("mailed", named ? null : new Value.Whole(1))
           .texts("owners", owners)
           .nested("previous", previous, Link::toValue)
+          .text("changes", changesText())
+          .put("level", changes.migrations() == 0 ? null : new Value.Whole(changes.migrations()))
           .toValue();
     }
   }
@@ -61,6 +103,11 @@ public record Entry(
   /** The same transaction, described otherwise. */
   public Entry with(@Nullable String otherId, @Nullable String otherMemo, List<Member> others) {
     return new Entry(otherId, time, otherMemo, others, byOperator, copied);
+  }
+
+  /** The same transaction, with the mark for changes that were too large in place of any. */
+  public Entry withChangesTooLarge() {
+    return with(id, memo, members.stream().map(it -> it.with(it.changes.dropped())).toList());
   }
 
   /** Whether exactly these participants were named, in any order. */

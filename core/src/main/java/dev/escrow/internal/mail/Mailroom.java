@@ -18,8 +18,7 @@ import java.util.function.UnaryOperator;
 
 /** One store's mail: how a message reaches an inbox, and what it does to a profile. Any thread. */
 public final class Mailroom<T, M> {
-  private static final ProfileType<Inbox> INBOXES = new ProfileType<>(InboxSchema.INSTANCE, null);
-
+  private final ProfileType<Inbox> inboxes;
   private final SharedProfiles shared;
   private final LockManager locks;
   private final Class<M> type;
@@ -31,7 +30,9 @@ public final class Mailroom<T, M> {
       LockManager locks,
       Class<M> type,
       MessageCodec<M> codec,
-      BiFunction<T, M, T> handler) {
+      BiFunction<T, M, T> handler,
+      boolean recordsChanges) {
+    this.inboxes = new ProfileType<>(InboxSchema.INSTANCE, null, recordsChanges);
     this.shared = shared;
     this.locks = locks;
     this.type = type;
@@ -41,7 +42,7 @@ public final class Mailroom<T, M> {
 
   /** An inbox is a shared profile. */
   public ProfileHandle<Inbox> inboxOf(ProfileId recipient) {
-    return shared.handle(Address.inboxOf(recipient), INBOXES);
+    return shared.handle(Address.inboxOf(recipient), inboxes);
   }
 
   /** Encodes a message, or throws if the store cannot take it. */
@@ -66,7 +67,7 @@ public final class Mailroom<T, M> {
    * The inbox's part in a claim, which goes ahead of the senders because it makes room for them.
    */
   Participation<Inbox> enlistForClaim(ProfileId recipient) {
-    return shared.enlistFirst(Address.inboxOf(recipient), INBOXES);
+    return shared.enlistFirst(Address.inboxOf(recipient), inboxes);
   }
 
   /** The change that a letter makes to its recipient. */

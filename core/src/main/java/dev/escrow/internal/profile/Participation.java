@@ -71,6 +71,11 @@ public final class Participation<T> {
     return type.schema();
   }
 
+  /** Whether the ledger keeps what transactions change here. Any thread. */
+  public boolean recordsChanges() {
+    return type.recordsChanges();
+  }
+
   /**
    * Joins the profile's queue on this server, unless it already has, and completes at the front.
    *

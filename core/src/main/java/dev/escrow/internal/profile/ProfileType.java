@@ -13,15 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param firstLoad starts the import of a profile that has no data; it must not block
  * @param replacesDamage whether damaged data opens as the template, for an operator to replace. It
  *     stays as it is unless a transaction commits over it.
+ * @param recordsChanges whether the ledger keeps what transactions change
  */
 public record ProfileType<T>(
     Schema<T> schema,
     @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad,
-    boolean replacesDamage) {
+    boolean replacesDamage,
+    boolean recordsChanges) {
   /** A source that refuses damaged data. */
   public ProfileType(
-      Schema<T> schema, @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad) {
-    this(schema, firstLoad, false);
+      Schema<T> schema,
+      @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad,
+      boolean recordsChanges) {
+    this(schema, firstLoad, false, recordsChanges);
   }
 
   /** Refuses a head that this server could not open, so that nobody is disturbed for it. */

@@ -216,8 +216,8 @@ public final class Server implements Escrow {
   }
 
   <T, M> Mailroom<T, M> mailroom(
-      Class<M> type, MessageCodec<M> codec, BiFunction<T, M, T> handler) {
-    return new Mailroom<>(engine.shared(), engine.locks(), type, codec, handler);
+      Class<M> type, MessageCodec<M> codec, BiFunction<T, M, T> handler, boolean recordsChanges) {
+    return new Mailroom<>(engine.shared(), engine.locks(), type, codec, handler, recordsChanges);
   }
 
   Scheduler scheduler() {

@@ -53,6 +53,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   private final List<Consumer<Profile<T>>> unblocked = new ArrayList<>();
   private final List<Consumer<MailRefusal>> mailRefused = new ArrayList<>();
   private int maxBytes = SchemaSettings.MAX_BYTES;
+  private boolean recordChanges = true;
   private @Nullable T template;
   private @Nullable Codec<T> codec;
   private @Nullable ObjectMapper mapper;
@@ -95,6 +96,12 @@ final class StoreSetup<T> implements StoreBuilder<T> {
           "maxBytes must be from 1 to " + SchemaSettings.MAX_BYTES + ": " + bytes);
     }
     this.maxBytes = bytes;
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> recordChanges(boolean record) {
+    this.recordChanges = record;
     return this;
   }
 
@@ -198,7 +205,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
                 List.copyOf(validators),
                 List.copyOf(migrations),
                 maxBytes));
-    ProfileType<T> source = new ProfileType<>(schema, firstLoad);
+    ProfileType<T> source = new ProfileType<>(schema, firstLoad, recordChanges);
     Listeners<T> listeners =
         new Listeners<>(
             List.copyOf(changed),
@@ -214,7 +221,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
 
   private <M> Mailroom<T, M> mailroom(MailSetup<T, M> setup) {
     return server.mailroom(
-        setup.type, Schemas.messages(setup.type, mapper, migrations), setup.handler);
+        setup.type, Schemas.messages(setup.type, mapper, migrations), setup.handler, recordChanges);
   }
 
   private <E> StoreBuilder<T> add(List<E> list, E element) {

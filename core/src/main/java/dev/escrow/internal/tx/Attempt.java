@@ -68,6 +68,11 @@ final class Attempt {
     int size = requireNonNull(proposal.entry()).size();
     int limit = client.itemLimit() - JOURNAL_ALLOWANCE;
     if (size > limit) {
+      // Changes never stop a transaction from committing.
+      proposal = Journal.commit(link, entry.withChangesTooLarge(), journalEpoch);
+      size = requireNonNull(proposal.entry()).size();
+    }
+    if (size > limit) {
       throw new TooLargeException(null, "the list of participants and their owners", size, limit);
     }
     return proposal;

@@ -11,6 +11,7 @@ import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
@@ -69,6 +70,8 @@ final class Coordinator<R> {
   private @Nullable Workspace workspace;
   private @Nullable R value;
 
+  private boolean announced;
+
   Coordinator(
       EventLoop loop,
       StorageClient client,
@@ -92,8 +95,10 @@ final class Coordinator<R> {
    * Starts the phases, unless {@code admitted} has failed.
    *
    * @param server what the handles that the body uses must belong to
+   * @param announced whether a listener will hear of the changes
    */
-  void start(CompletableFuture<Void> admitted, Object server) {
+  void start(CompletableFuture<Void> admitted, Object server, boolean announced) {
+    this.announced = announced;
     loop.track(outcome);
     executed.thenCompose(ready -> prepare()).thenCompose(this::decide).whenComplete(this::apply);
     Futures.forward(
@@ -117,6 +122,11 @@ final class Coordinator<R> {
   /** The final answer. Fails if it cannot be learnt. */
   CompletableFuture<Result<R>> resolution() {
     return outcome.thenApply(this::resultOf);
+  }
+
+  /** The parties with their changes. Known once the answer is that it committed, or may have. */
+  List<Entry.Member> members() {
+    return requireNonNull(workspace).drafts().stream().map(Draft::member).toList();
   }
 
   /** Whether the body ran. Known once there is an answer. */
@@ -146,6 +156,9 @@ final class Coordinator<R> {
               }
               workspace = new Workspace(server, plan.parties());
               value = workspace.run(plan.body());
+              if (workspace.recipients().isEmpty()) {
+                recordChanges();
+              }
               return workspace.recipients();
             })
         .thenCompose(mail -> mail.isEmpty() || executed.isDone() ? Futures.done() : deliver(mail));
@@ -166,7 +179,24 @@ final class Coordinator<R> {
                     ? policy.requireOfRecipient(delivery.inbox().id(), plan.timings())
                     : Futures.done())
         .thenCompose(allowed -> lock(added.values()))
-        .thenCompose(locked -> loop.perform(() -> requireNonNull(workspace).deliver(added)));
+        .thenCompose(
+            locked ->
+                loop.perform(
+                    () -> {
+                      requireNonNull(workspace).deliver(added);
+                      recordChanges();
+                    }));
+  }
+
+  /** Compares each sealed draft with its profile, if the ledger or a listener will want that. */
+  private void recordChanges() {
+    if (announced || needsJournal()) {
+      requireNonNull(workspace).drafts().forEach(Draft::recordChanges);
+    }
+  }
+
+  private boolean needsJournal() {
+    return plan.id() != null || plan.memo() != null || changed().size() > 1;
   }
 
   /**
@@ -177,7 +207,7 @@ final class Coordinator<R> {
   private CompletableFuture<Optional<Proposal>> prepare() {
     Collection<Draft<?>> drafts = requireNonNull(workspace).drafts();
     Optional<Proposal> proposal =
-        plan.id() == null && plan.memo() == null && changed().size() <= 1
+        !needsJournal()
             ? Optional.empty()
             : Optional.of(attempt.proposal(drafts, loop.scheduler().now()));
     return Futures.forAll(

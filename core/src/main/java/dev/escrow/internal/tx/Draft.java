@@ -2,8 +2,10 @@ package dev.escrow.internal.tx;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.Changes;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Link;
@@ -26,6 +28,12 @@ public final class Draft<T> {
 
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
+
+  private ChangeLog changes = ChangeLog.ABSENT;
+
+  /** Held so that {@link #prepare} finds the encodings that were compared, and makes no others. */
+  @SuppressWarnings("UnusedVariable")
+  private List<byte[]> encodings = List.of();
 
   Draft(Participation<T> party, boolean named) {
     this.party = party;
@@ -83,8 +91,23 @@ public final class Draft<T> {
     return checked != before || !owners.equals(party.stored().owners());
   }
 
+  /** Works out what the sealed draft changes. Workers only. */
+  void recordChanges() {
+    int migrations = checked.migrations().size();
+    if (checked == before) {
+      changes = ChangeLog.without(Changes.Status.KEPT, migrations);
+    } else if (!party.recordsChanges()) {
+      changes = ChangeLog.without(Changes.Status.TURNED_OFF, migrations);
+    } else {
+      byte[] was = before.bytes();
+      byte[] is = checked.bytes();
+      encodings = List.of(was, is);
+      changes = ChangeLog.between(was, is, migrations);
+    }
+  }
+
   Entry.Member member() {
-    return new Entry.Member(party.address(), named, owners, previous);
+    return new Entry.Member(party.address(), named, owners, previous, changes);
   }
 
   /**

@@ -1,17 +1,22 @@
 package dev.escrow.internal.tx;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.AbortReason;
+import dev.escrow.Changes;
 import dev.escrow.Escrow;
 import dev.escrow.Outcome;
 import dev.escrow.Policy;
+import dev.escrow.ProfileId;
 import dev.escrow.Result;
 import dev.escrow.TransactionEnded;
 import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.EventLoop;
@@ -20,8 +25,11 @@ import dev.escrow.internal.runtime.Notifier;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.text.Texts;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -133,7 +141,10 @@ public final class TransactionManager {
   private <R> Coordinator<R> start(TransactionPlan<R> plan, boolean sheddable) {
     Coordinator<R> coordinator =
         new Coordinator<>(loop, client, random, callbacks, policy, ids, plan);
-    coordinator.start(Futures.done().thenRun(() -> admit(plan, sheddable)), this);
+    coordinator.start(
+        Futures.done().thenRun(() -> admit(plan, sheddable)),
+        this,
+        sheddable && !listeners.isEmpty());
     return coordinator;
   }
 
@@ -156,15 +167,30 @@ public final class TransactionManager {
             && GUARDS.contains(aborted.reason()))) {
       return;
     }
-    tell(new TransactionEnded(plan.profiles(), outcome));
+    tell(plan, coordinator, outcome);
     if (outcome instanceof Outcome.Pending) {
-      coordinator
-          .resolution()
-          .thenAccept(result -> tell(new TransactionEnded(plan.profiles(), result.outcome())));
+      coordinator.resolution().thenAccept(result -> tell(plan, coordinator, result.outcome()));
     }
   }
 
-  private void tell(TransactionEnded event) {
-    notifier.tell("transaction ended", listeners, listener -> listener.accept(event));
+  private void tell(TransactionPlan<?> plan, Coordinator<?> coordinator, Outcome outcome) {
+    List<Entry.Member> members =
+        outcome instanceof Outcome.Committed ? coordinator.members() : List.of();
+    notifier.tell(
+        "transaction ended",
+        listeners,
+        listener ->
+            listener.accept(new TransactionEnded(plan.profiles(), outcome, changesOf(members))));
+  }
+
+  private static Map<ProfileId, Changes> changesOf(List<Entry.Member> members) {
+    Map<ProfileId, Changes> changes = new LinkedHashMap<>();
+    for (Entry.Member member : members) {
+      Address address = requireNonNull(member.address());
+      if (!address.inbox()) {
+        changes.put(address.id(), member.changes().read());
+      }
+    }
+    return Collections.unmodifiableMap(changes);
   }
 }

@@ -73,7 +73,7 @@ public final class JsonFormat<T> implements Format<T> {
       T value = decode(stored);
       byte[] bytes = encode(value, stored.length);
       return Arrays.equals(bytes, stored)
-          ? new Reading<>(value, bytes, UnknownProperties.NONE)
+          ? new Reading<>(value, stored, UnknownProperties.NONE)
           : null;
     } catch (Refusal needsTheTree) {
       return null;
