@@ -167,7 +167,9 @@ class ImportSafetyTest {
     slow.lift();
     exporting.join();
 
-    assertThat(json.toString(UTF_8)).containsOnlyOnce("sword");
+    String withoutLedger =
+        World.edit(json.toString(UTF_8), it -> it.remove(List.of("history", "inboxHistory")));
+    assertThat(withoutLedger).containsOnlyOnce("sword");
   }
 
   @Test

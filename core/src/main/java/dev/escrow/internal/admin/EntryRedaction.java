@@ -1,6 +1,7 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.ProfileId;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import java.util.List;
@@ -33,8 +34,12 @@ final class EntryRedaction {
     if (!theirOwn && SMALL_NUMBER.matcher(owner).matches()) {
       return entry.with(entry.id(), entry.memo(), members);
     }
-    Pattern word = Pattern.compile("(?<![A-Za-z0-9])" + Pattern.quote(owner) + "(?![A-Za-z0-9])");
+    Pattern word = word(owner);
     return entry.with(unless(word, entry.id()), unless(word, entry.memo()), members);
+  }
+
+  private static Pattern word(String owner) {
+    return Pattern.compile("(?<![A-Za-z0-9])" + Pattern.quote(owner) + "(?![A-Za-z0-9])");
   }
 
   private static @Nullable String unless(Pattern word, @Nullable String text) {
@@ -52,6 +57,16 @@ final class EntryRedaction {
     }
     List<String> others =
         member.owners().stream().filter(it -> !it.equals(ownership.owner())).toList();
-    return new Entry.Member(address, member.named(), others, member.previous(), member.changes());
+    // What a profile did while it was this owner's alone is theirs, whoever has it now.
+    boolean personal =
+        others.isEmpty()
+            || (!SMALL_NUMBER.matcher(ownership.owner()).matches()
+                && word(ownership.owner()).matcher(member.changes().json()).find());
+    return new Entry.Member(
+        address,
+        member.named(),
+        others,
+        member.previous(),
+        personal ? ChangeLog.ABSENT : member.changes());
   }
 }

@@ -1,14 +1,17 @@
 package dev.escrow.internal.admin;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.escrow.Changes;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
+import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.mail.Letter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Writes the export format, which {@link ExportReader} reads. One worker at a time. */
 final class ExportWriter {
@@ -79,8 +82,9 @@ final class ExportWriter {
     json.writeEndObject();
   }
 
-  /** An export that may be handed to a player must leave out who owns the parties. */
-  void write(List<Recorded> records, boolean withOwners) throws IOException {
+  /** An export that may be handed to a player leaves out owners, and other people's changes. */
+  void write(List<Recorded> records, boolean withOwners, Predicate<Entry.Member> withChanges)
+      throws IOException {
     for (Recorded record : records) {
       LedgerEntry entry = record.describe();
       json.writeStartObject();
@@ -90,7 +94,8 @@ final class ExportWriter {
       json.writeStringField("memo", entry.memo().orElse(null));
       json.writeStringField("record", record.link().journal() + ":" + record.link().attempt());
       beginList("parties");
-      for (LedgerEntry.Party party : entry.parties()) {
+      for (int at = 0; at < entry.parties().size(); at++) {
+        LedgerEntry.Party party = entry.parties().get(at);
         json.writeStartObject();
         if (party.profile().isPresent()) {
           writeId(party.profile().get());
@@ -102,6 +107,11 @@ final class ExportWriter {
         }
         if (withOwners && !party.owners().isEmpty()) {
           writeTexts("owners", party.owners());
+        }
+        if (party.changes().status() != Changes.Status.ABSENT
+            && withChanges.test(record.entry().members().get(at))) {
+          json.writeFieldName("changes");
+          ExportedChanges.write(party.changes(), json);
         }
         json.writeEndObject();
       }

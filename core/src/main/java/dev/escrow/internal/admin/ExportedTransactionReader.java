@@ -2,6 +2,7 @@ package dev.escrow.internal.admin;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.escrow.Changes;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
 import dev.escrow.internal.diff.ChangeLog;
@@ -97,7 +98,8 @@ final class ExportedTransactionReader {
   private static Entry.Member memberOf(LedgerEntry.Party party, LedgerEntry.Kind kind) {
     boolean byGame = kind == LedgerEntry.Kind.TRANSACTION || kind == LedgerEntry.Kind.RECEIPT;
     Address address = party.profile().map(id -> new Address(id, party.inbox())).orElse(null);
-    return new Entry.Member(address, !(byGame && party.inbox()), party.owners(), null);
+    return new Entry.Member(
+        address, !(byGame && party.inbox()), party.owners(), null, ChangeLog.of(party.changes()));
   }
 
   private LedgerEntry.Party readParty() throws IOException {
@@ -108,6 +110,7 @@ final class ExportedTransactionReader {
     boolean erased = false;
     boolean inbox = false;
     List<String> owners = List.of();
+    Changes changes = ChangeLog.ABSENT.read();
     for (String field; (field = tokens.nextField()) != null; ) {
       switch (field) {
         case "store" -> store = Texts.requireName(tokens.text(), "store");
@@ -115,6 +118,7 @@ final class ExportedTransactionReader {
         case "erased" -> erased = tokens.flag();
         case "inbox" -> inbox = tokens.flag();
         case "owners" -> owners = Owners.checked(Set.copyOf(tokens.keys("owner")));
+        case "changes" -> changes = ExportedChanges.read(tokens);
         default -> throw tokens.bad("a party has no field " + Texts.quote(field));
       }
     }
@@ -125,7 +129,7 @@ final class ExportedTransactionReader {
         new ProfileId(
             ExportTokens.required(store, "party", "store", start),
             ExportTokens.required(key, "party", "key", start));
-    return new LedgerEntry.Party(Optional.of(profile), inbox, owners, ChangeLog.ABSENT.read());
+    return new LedgerEntry.Party(Optional.of(profile), inbox, owners, changes);
   }
 
   private Instant readTime() throws IOException {

@@ -46,6 +46,7 @@ final class Exporter {
   private final Job job;
   private final ExportWriter writer;
   private BiPredicate<Address, Recorded> listInHistory = (address, record) -> true;
+  private Predicate<Entry.Member> withChanges = member -> true;
   private boolean withOwners;
   private long written;
 
@@ -55,6 +56,7 @@ final class Exporter {
   }
 
   CompletableFuture<Long> profile(ProfileId id) {
+    withChanges = member -> member.address() != null && member.address().id().equals(id);
     return document(() -> export(List.of(id), fetched -> true));
   }
 
@@ -100,6 +102,7 @@ final class Exporter {
     }
     PersonalData theirs = new PersonalData(ownership);
     listInHistory = theirs::listInHistory;
+    withChanges = theirs::isTheirs;
     Predicate<Recorded> counted =
         record -> {
           boolean listed = theirs.isUnlisted(record);
@@ -180,7 +183,7 @@ final class Exporter {
         page.records().stream()
             .filter(it -> listInHistory.test(part.stored.address(), it))
             .toList();
-    return output(() -> writer.write(listed, withOwners))
+    return output(() -> writer.write(listed, withOwners, withChanges))
         .thenCompose(
             done ->
                 page.next() == null
@@ -208,7 +211,7 @@ final class Exporter {
         page -> {
           List<Recorded> found =
               page.stream().flatMap(item -> Recorded.in(item).stream()).filter(wanted).toList();
-          return output(() -> writer.write(found, withOwners));
+          return output(() -> writer.write(found, withOwners, withChanges));
         };
     return output(writer::endList)
         .thenCompose(ended -> output(() -> writer.beginList("otherTransactions")))

@@ -3,6 +3,7 @@ package dev.escrow.internal.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.internal.client.StorageCall;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Journal;
@@ -12,6 +13,7 @@ import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -68,7 +70,7 @@ final class LedgerCopy {
               commit.key(), commit.attempt(), commit.entry(), commit.epoch(), commit.format(), now);
       return job.send(StorageCall.decide(touching)).thenApply(decided -> true);
     }
-    Entry linked = link.apply(known.entry());
+    Entry linked = link.apply(withChangesOf(record.entry(), known.entry()));
     return known.entry().copied()
             && known.link().equals(record.link())
             && !linked.equals(known.entry())
@@ -76,6 +78,17 @@ final class LedgerCopy {
             StorageCall.write(
                 Journal.withEntry(stored, linked), Condition.exactly(stored.version())))
         : completedFuture(true);
+  }
+
+  /** The export of one profile holds only its own changes, so each party's may bring more. */
+  private static Entry withChangesOf(Entry incoming, Entry known) {
+    List<Entry.Member> members = new ArrayList<>(known.members());
+    members.replaceAll(
+        it ->
+            it.address() == null || !it.changes().equals(ChangeLog.ABSENT)
+                ? it
+                : incoming.memberAt(it.address()).map(same -> it.with(same.changes())).orElse(it));
+    return known.with(known.id(), known.memo(), members);
   }
 
   private static Entry linked(Entry entry, Address address, @Nullable Link previous) {

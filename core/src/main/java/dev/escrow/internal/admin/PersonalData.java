@@ -59,7 +59,7 @@ final class PersonalData {
   }
 
   /** Before a profile is given owners its key owns it, and an inbox never has any. */
-  private boolean isTheirs(Entry.Member member) {
+  boolean isTheirs(Entry.Member member) {
     if (member.address() == null) {
       return false;
     }

@@ -116,7 +116,8 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
     return new Change(kind, path, before, after, List.copyOf(values));
   }
 
-  static String print(JsonNode value) {
+  /** A value as the text that a {@link Change} holds. */
+  public static String print(JsonNode value) {
     return new String(Json.STANDARD.print(value, Integer.MAX_VALUE), UTF_8);
   }
 
