@@ -1,5 +1,6 @@
 package dev.escrow;
 
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,13 @@ public interface ProfileStore<T> {
    * transaction that committed before the call, and no undecided one. Empty if nothing is saved.
    */
   CompletableFuture<Optional<ProfileView<T>>> view(String key);
+
+  /**
+   * Reads the newest checkpoint whose value was written at or before a time, with the migrations
+   * that it lacks. It may miss what changed in the interval between checkpoints before that time.
+   * Empty if there is none; see {@link StoreBuilder#keepHistory}.
+   */
+  CompletableFuture<Optional<ProfileView<T>>> viewAt(String key, Instant time);
 
   /** Lists the first page of keys, in no particular order. This scans the table. */
   CompletableFuture<KeyPage> keys();

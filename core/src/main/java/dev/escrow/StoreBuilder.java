@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.StorageFailedException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
@@ -83,6 +84,21 @@ public interface StoreBuilder<T> {
    * must have no side effects; only one run counts.
    */
   <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler);
+
+  /**
+   * Keeps checkpoints for {@link ProfileStore#viewAt} and for restores, and puts every transaction
+   * in the ledger, even one with no id. A profile's durable value is copied before a write if the
+   * last copy is over an hour old, and before a migration is saved.
+   *
+   * <p>A profile remembers the setting, so a server that lacks it leaves no gap. To stop keeping
+   * history, pass {@link Duration#ZERO}.
+   *
+   * @param retention how long after a value was superseded pruning may remove its copy
+   */
+  StoreBuilder<T> keepHistory(Duration retention);
+
+  /** As {@link #keepHistory(Duration)}, with another interval between checkpoints than an hour. */
+  StoreBuilder<T> keepHistory(Duration retention, Duration interval);
 
   /** Hears, once in each session, of a message that could not be applied and stays in the inbox. */
   StoreBuilder<T> onMailRefused(Consumer<MailRefusal> listener);

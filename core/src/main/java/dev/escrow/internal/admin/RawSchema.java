@@ -40,7 +40,7 @@ final class RawSchema implements Schema<RawSchema.Raw> {
   /** What a draft starts from if nothing is saved, or that is damaged. It is never stored. */
   static final Raw NOTHING = new Raw(new byte[0], List.of());
 
-  static final ProfileType<Raw> SOURCE = new ProfileType<>(new RawSchema(), null, true, true);
+  static final ProfileType<Raw> SOURCE = new ProfileType<>(new RawSchema(), null, true, true, null);
 
   private RawSchema() {}
 

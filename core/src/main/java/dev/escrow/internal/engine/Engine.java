@@ -41,7 +41,7 @@ public record Engine(
       List<Consumer<TransactionEnded>> listeners) {
     var locks = new LockManager(loop, client, random, monitor, timings, serverId);
     var recovery = new Recovery(loop.scheduler(), random, locks::notifyOfMail);
-    var opener = new ProfileOpener(loop, client, monitor, callbacks, locks, recovery);
+    var opener = new ProfileOpener(loop, client, random, monitor, callbacks, locks, recovery);
     var profiles = new Profiles(loop, client, callbacks, opener);
     var transactions =
         new TransactionManager(loop, client, random, monitor, callbacks, policy, listeners);

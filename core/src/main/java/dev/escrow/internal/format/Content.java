@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param data null until the first save or commit
  * @param last the newest settled transaction, where the profile's history starts
  * @param tombstone present from an erasure until the key has data again
+ * @param history present while the profile keeps checkpoints
  */
 public record Content(
     List<String> owners,
@@ -21,7 +22,8 @@ public record Content(
     @Nullable Link last,
     @Nullable Pending pending,
     DeltaCost deltaCost,
-    @Nullable Tombstone tombstone) {
+    @Nullable Tombstone tombstone,
+    @Nullable HistoryStamp history) {
   public static final Content EMPTY =
       new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE);
 
@@ -30,7 +32,7 @@ public record Content(
   private static final String OWNERS = "owners";
   private static final String MIGRATIONS = "migrations";
 
-  /** Content with no tombstone. */
+  /** Content with no tombstone and no checkpoints. */
   public Content(
       List<String> owners,
       List<String> migrations,
@@ -38,7 +40,7 @@ public record Content(
       @Nullable Link last,
       @Nullable Pending pending,
       DeltaCost deltaCost) {
-    this(owners, migrations, data, last, pending, deltaCost, null);
+    this(owners, migrations, data, last, pending, deltaCost, null, null);
   }
 
   /**
@@ -72,7 +74,7 @@ public record Content(
 
   /** What an erasure leaves of a profile. */
   public static Content erased(Tombstone tombstone) {
-    return new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE, tombstone);
+    return new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE, tombstone, null);
   }
 
   /** This content once the pending's journal record is known; null if there is no such record. */
@@ -82,16 +84,27 @@ public record Content(
     }
     return journal != null && journal.wonBy(pending.link.attempt())
         ? new Content(
-            pending.owners, pending.migrations, pending.draft, pending.link, null, deltaCost)
+            pending.owners,
+            pending.migrations,
+            pending.draft,
+            pending.link,
+            null,
+            deltaCost,
+            null,
+            history)
         : withPending(null);
   }
 
   public Content withPending(@Nullable Pending other) {
-    return new Content(owners, migrations, data, last, other, deltaCost, tombstone);
+    return new Content(owners, migrations, data, last, other, deltaCost, tombstone, history);
   }
 
   public Content withOwners(List<String> others) {
-    return new Content(others, migrations, data, last, pending, deltaCost, tombstone);
+    return new Content(others, migrations, data, last, pending, deltaCost, tombstone, history);
+  }
+
+  public Content withHistory(@Nullable HistoryStamp other) {
+    return new Content(owners, migrations, data, last, pending, deltaCost, tombstone, other);
   }
 
   /** The owners, which for a profile that was never saved are its key. */
@@ -123,7 +136,8 @@ public record Content(
             Link.readOrNull(fields, "last"),
             null,
             fields.has("wear") ? fields.nested("wear", DeltaCost::read) : DeltaCost.NONE,
-            fields.nestedOrNull("tombstone", Tombstone::read));
+            fields.nestedOrNull("tombstone", Tombstone::read),
+            HistoryStamp.readOrNull(fields));
     return settled.withPending(fields.nestedOrNull(PENDING, at -> Pending.read(at, settled)));
   }
 
@@ -135,6 +149,7 @@ public record Content(
         .nested("last", last, Link::toValue)
         .nested(PENDING, pending, it -> it.toValue(this))
         .nested("wear", deltaCost.equals(DeltaCost.NONE) ? null : deltaCost, DeltaCost::toValue)
-        .nested("tombstone", tombstone, Tombstone::toValue);
+        .nested("tombstone", tombstone, Tombstone::toValue)
+        .nested(HistoryStamp.NAME, history, HistoryStamp::toValue);
   }
 }

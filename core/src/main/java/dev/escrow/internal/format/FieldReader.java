@@ -78,6 +78,10 @@ final class FieldReader {
     return values(name).stream().map(value -> as(Value.Text.class, value, name).text()).toList();
   }
 
+  List<Long> wholes(String name) {
+    return values(name).stream().map(value -> as(Value.Whole.class, value, name).number()).toList();
+  }
+
   <R> R nested(String name, Function<FieldReader, R> parse) {
     return parse.apply(within(fields.get(name), name));
   }

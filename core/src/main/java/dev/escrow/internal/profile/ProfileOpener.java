@@ -22,6 +22,7 @@ import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
+import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.StorageException;
 import java.time.Duration;
 import java.util.Collections;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProfileOpener {
   private final EventLoop loop;
   private final StorageClient client;
+  private final RandomSource random;
   private final Monitor monitor;
   private final Callbacks callbacks;
   private final LockManager locks;
@@ -45,12 +47,14 @@ public final class ProfileOpener {
   public ProfileOpener(
       EventLoop loop,
       StorageClient client,
+      RandomSource random,
       Monitor monitor,
       Callbacks callbacks,
       LockManager locks,
       Recovery recovery) {
     this.loop = loop;
     this.client = client;
+    this.random = random;
     this.monitor = monitor;
     this.callbacks = callbacks;
     this.locks = locks;
@@ -108,7 +112,15 @@ public final class ProfileOpener {
             content -> {
               Packer packer = new Packer(loop, client, head, lock.chunks());
               StoredProfile<T> stored =
-                  new StoredProfile<>(loop, monitor, lock, packer, content, type.schema(), owners);
+                  new StoredProfile<>(
+                      loop,
+                      monitor,
+                      lock,
+                      packer,
+                      new Checkpointer(loop, random, head, type.history()),
+                      content,
+                      type.schema(),
+                      owners);
               CompletableFuture<Void> filled =
                   content.data() != null
                       ? read(stored, type, content.data(), content.migrations(), about)
@@ -144,7 +156,7 @@ public final class ProfileOpener {
               return callbacks
                   .runOnWorker(
                       () -> type.schema().open(stored.address().id(), unpacked.bytes(), migrations))
-                  .thenAccept(value -> stored.startFrom(value, unpacked.packed(), migrations));
+                  .thenAccept(value -> stored.startFrom(value, unpacked, migrations));
             })
         .exceptionallyCompose(
             failure ->

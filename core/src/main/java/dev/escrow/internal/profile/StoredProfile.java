@@ -9,11 +9,14 @@ import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.HistoryStamp;
 import dev.escrow.internal.format.Link;
 import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.payload.Packed;
 import dev.escrow.internal.payload.Packer;
+import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.runtime.EventLoop;
+import dev.escrow.internal.runtime.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -28,6 +31,8 @@ public final class StoredProfile<T> {
   private final Monitor monitor;
   private final HeldLock lock;
   private final Packer packer;
+  private final Checkpointer checkpoints;
+  private final List<String> ownersFound;
 
   private volatile List<String> owners;
   private @Nullable Link last;
@@ -47,6 +52,7 @@ public final class StoredProfile<T> {
       Monitor monitor,
       HeldLock lock,
       Packer packer,
+      Checkpointer checkpoints,
       Content settled,
       Schema<T> schema,
       @Nullable List<String> owners) {
@@ -54,7 +60,8 @@ public final class StoredProfile<T> {
     this.monitor = monitor;
     this.lock = lock;
     this.packer = packer;
-    List<String> ownersFound = settled.ownersOrDefault(address());
+    this.checkpoints = checkpoints;
+    this.ownersFound = settled.ownersOrDefault(address());
     this.withoutData = settled;
     this.owners = owners != null ? owners : ownersFound;
     this.ownersChanged = !this.owners.equals(ownersFound);
@@ -62,11 +69,15 @@ public final class StoredProfile<T> {
     this.value = schema.template();
   }
 
-  void startFrom(Checked<T> opened, Packed packed, List<String> storedMigrations) {
+  void startFrom(Checked<T> opened, Unpacker.Unpacked data, List<String> storedMigrations) {
     value = opened;
     withoutData = null;
     stored = opened.migrations().equals(storedMigrations);
-    packer.startFrom(packed, stored ? opened : null);
+    packer.startFrom(data.packed(), stored ? opened : null);
+    if (!stored) {
+      checkpoints.migrated(
+          new Checkpointer.Superseded(data::bytes, storedMigrations, ownersFound, last));
+    }
   }
 
   public HeldLock lock() {
@@ -88,6 +99,16 @@ public final class StoredProfile<T> {
     return last;
   }
 
+  /** What the head says about its checkpoints; null if the profile keeps none. */
+  public @Nullable HistoryStamp history() {
+    return checkpoints.stamp();
+  }
+
+  /** Makes the next change take a checkpoint first, if the profile keeps any. Any thread. */
+  public void requestCheckpoint() {
+    checkpoints.request();
+  }
+
   /** The value that would survive a crash. */
   public Checked<T> value() {
     return value;
@@ -105,7 +126,8 @@ public final class StoredProfile<T> {
 
   /** Writes the value, which also settles the last transaction. */
   public CompletableFuture<Void> save(Checked<T> live, StorageClient client) {
-    return packAsData(live, client)
+    return beforeSaving(live, client)
+        .thenCompose(copied -> packAsData(live, client))
         .thenCompose(data -> write(live, data, null, client))
         .thenRun(packer::snapshotIfDue);
   }
@@ -127,12 +149,16 @@ public final class StoredProfile<T> {
         };
     Content empty = withoutData;
     if (empty != null && !wouldLose(live)) {
-      return packer
-          .packData(draft, client)
-          .thenCompose(packed -> lock.write(empty.withPending(pending.apply(packed)), client))
+      return beforeChange(client)
+          .thenCompose(copied -> packer.packData(draft, client))
+          .thenCompose(
+              packed ->
+                  lock.write(
+                      empty.withHistory(history()).withPending(pending.apply(packed)), client))
           .thenRun(() -> {});
     }
-    return packAsData(live, client)
+    return beforeChange(client)
+        .thenCompose(copied -> packAsData(live, client))
         .thenCompose(
             data ->
                 packer
@@ -169,7 +195,9 @@ public final class StoredProfile<T> {
       boolean unlock,
       StorageClient client,
       StorageClient retrying) {
-    return (unlock ? packer.packLast(draft, client) : packer.packData(draft, client))
+    return beforeChange(client)
+        .thenCompose(
+            copied -> unlock ? packer.packLast(draft, client) : packer.packData(draft, client))
         .thenCompose(
             data -> {
               Content content = content(draft, data, null).withOwners(draftOwners);
@@ -185,8 +213,8 @@ public final class StoredProfile<T> {
 
   /** Writes the value and frees the lock, with a client that retries forever. */
   public CompletableFuture<Void> release(Checked<T> live, StorageClient client) {
-    return packer
-        .packLast(live, client)
+    return beforeSaving(live, client)
+        .thenCompose(copied -> packer.packLast(live, client))
         .exceptionallyCompose(
             failure -> abandon(client).thenCompose(freed -> failedFuture(failure)))
         .thenCompose(
@@ -213,6 +241,22 @@ public final class StoredProfile<T> {
     }
   }
 
+  private CompletableFuture<Void> beforeSaving(Checked<T> live, StorageClient client) {
+    return holds(live) ? Futures.done() : beforeChange(client);
+  }
+
+  private CompletableFuture<Void> beforeChange(StorageClient client) {
+    if (lock.isOver()) {
+      return Futures.done(); // The write will fail, and the profile may have been erased.
+    }
+    return withoutData != null
+        ? checkpoints.beforeFirstData(withoutData, client)
+        : checkpoints.beforeChange(
+            new Checkpointer.Superseded(
+                value::bytes, value.migrations(), ownersChanged ? ownersFound : owners, last),
+            client);
+  }
+
   private CompletableFuture<Packed> packAsData(Checked<T> live, StorageClient client) {
     return packer.packData(live, client).thenApply(packed -> packer.makeCurrent(live, packed));
   }
@@ -225,7 +269,8 @@ public final class StoredProfile<T> {
 
   private Content content(Checked<T> live, Packed data, Content.@Nullable Pending pending) {
     return new Content(
-        owners, live.migrations(), data.payload(), last, pending, packer.deltaCostOf(data));
+            owners, live.migrations(), data.payload(), last, pending, packer.deltaCostOf(data))
+        .withHistory(history());
   }
 
   private void wrote(Checked<T> live, Content content, int size) {

@@ -15,6 +15,7 @@ import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.history.Checkpoints;
 import dev.escrow.internal.mail.Inbox;
 import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.profile.ProfileReader;
@@ -29,6 +30,7 @@ import dev.escrow.internal.tx.ProfileHandle;
 import dev.escrow.internal.tx.Recipients;
 import dev.escrow.internal.tx.TransactionSetup;
 import dev.escrow.storage.Item;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -82,6 +84,14 @@ final class Store<T> implements ProfileStore<T>, Recipients {
   public CompletableFuture<Optional<ProfileView<T>>> view(String key) {
     ProfileReader viewer = new ProfileReader(loop, client, Address.profile(idOf(key)));
     return callbacks.serve("view", () -> viewer.view(kind.profile().schema(), callbacks));
+  }
+
+  @Override
+  public CompletableFuture<Optional<ProfileView<T>>> viewAt(String key, Instant time) {
+    requireNonNull(time, "time");
+    Checkpoints checkpoints = new Checkpoints(loop, client, idOf(key));
+    return callbacks.serve(
+        "viewAt", () -> checkpoints.viewAt(time, kind.profile().schema(), callbacks));
   }
 
   @Override

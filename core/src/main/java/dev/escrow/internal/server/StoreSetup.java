@@ -16,11 +16,13 @@ import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.codec.SchemaSettings;
 import dev.escrow.internal.codec.Schemas;
 import dev.escrow.internal.codec.Validator;
+import dev.escrow.internal.format.Retention;
 import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.runtime.BoundedExecutor;
 import dev.escrow.internal.session.Listeners;
 import dev.escrow.internal.session.SessionType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +57,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   private int maxBytes = SchemaSettings.MAX_BYTES;
   private boolean recordChanges = true;
   private @Nullable T template;
+  private @Nullable Retention history;
   private @Nullable Codec<T> codec;
   private @Nullable ObjectMapper mapper;
   private @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad;
@@ -140,6 +143,17 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   }
 
   @Override
+  public StoreBuilder<T> keepHistory(Duration retention) {
+    return keepHistory(retention, Retention.DEFAULT_INTERVAL);
+  }
+
+  @Override
+  public StoreBuilder<T> keepHistory(Duration retention, Duration interval) {
+    this.history = Retention.checked(retention, interval);
+    return this;
+  }
+
+  @Override
   public StoreBuilder<T> onMailRefused(Consumer<MailRefusal> listener) {
     return add(mailRefused, listener);
   }
@@ -205,7 +219,11 @@ final class StoreSetup<T> implements StoreBuilder<T> {
                 List.copyOf(validators),
                 List.copyOf(migrations),
                 maxBytes));
-    ProfileType<T> source = new ProfileType<>(schema, firstLoad, recordChanges);
+    if (!recordChanges && history != null && !history.keep().isZero()) {
+      throw new IllegalArgumentException(
+          "keepHistory needs the changes that recordChanges(false) turns off: a restore replays them");
+    }
+    ProfileType<T> source = new ProfileType<>(schema, firstLoad, false, recordChanges, history);
     Listeners<T> listeners =
         new Listeners<>(
             List.copyOf(changed),

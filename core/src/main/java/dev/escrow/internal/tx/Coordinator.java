@@ -195,8 +195,13 @@ final class Coordinator<R> {
     }
   }
 
+  /** A restore replays only what is in the ledger, so with history only updates stay out of it. */
   private boolean needsJournal() {
-    return plan.id() != null || plan.memo() != null || changed().size() > 1;
+    return plan.id() != null
+        || plan.memo() != null
+        || changed().size() > 1
+        || (plan.kind() != TransactionPlan.Kind.INTERNAL
+            && changed().stream().anyMatch(Draft::keepsHistory));
   }
 
   /**

@@ -87,6 +87,10 @@ public final class Draft<T> {
     return party.address();
   }
 
+  boolean keepsHistory() {
+    return party.stored().history() != null;
+  }
+
   boolean changed() {
     return checked != before || !owners.equals(party.stored().owners());
   }

@@ -29,6 +29,8 @@ public record TransactionPlan<R>(
   /** What starts a transaction. */
   public enum Kind {
     TRANSACTION,
+    /** Escrow's own work: a batch of updates, or a claim of mail. */
+    INTERNAL,
     /** The grant of a purchase, whose id is a receipt's. */
     RECEIPT,
     /** An operator's import. */
@@ -41,7 +43,7 @@ public record TransactionPlan<R>(
       @Nullable String memo,
       Timings timings,
       Function<Workspace, R> body) {
-    return new TransactionPlan<>(parties, null, Kind.TRANSACTION, memo, false, timings, body);
+    return new TransactionPlan<>(parties, null, Kind.INTERNAL, memo, false, timings, body);
   }
 
   List<ProfileId> profiles() {
