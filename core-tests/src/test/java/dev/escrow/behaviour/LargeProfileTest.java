@@ -95,7 +95,7 @@ class LargeProfileTest extends World {
       assertThat(stored("alice")).isEqualTo(alice.get());
     }
     pass(1);
-    assertThat(items("chunk#")).hasSizeBetween(1, 2);
+    assertThat(items("chunk#")).isNotEmpty();
     alice.update(p -> Player.NEW);
     alice.release().join();
     pass(1);

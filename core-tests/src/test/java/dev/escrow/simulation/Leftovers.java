@@ -1,7 +1,6 @@
 package dev.escrow.simulation;
 
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Listing;
 import dev.escrow.simulation.model.Violation;
@@ -57,7 +56,7 @@ final class Leftovers {
   }
 
   private static boolean isNamed(Item chunk, @Nullable Head head) {
-    return head != null && head.content().names(Chunk.snapshotOf(chunk.key()).orElseThrow());
+    return head != null && head.content().names(chunk.key());
   }
 
   private Stream<Address> addresses() {

@@ -115,7 +115,8 @@ final class Heads {
   static boolean mayNeed(Head head, Item chunk) {
     return Salvage.isSalvaged(head)
         || head.version().epoch() == chunk.version().epoch()
-        || Chunk.snapshotOf(chunk.key()).map(head.content()::names).orElse(true);
+        || Chunk.snapshotOf(chunk.key()).isEmpty()
+        || head.content().names(chunk.key());
   }
 
   /** Whose a head is. One that is being erased has no data, but keeps its owners to be found by. */

@@ -3,7 +3,6 @@ package dev.escrow.internal.admin;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
-import dev.escrow.internal.format.DeltaCost;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.storage.Item;
@@ -37,7 +36,7 @@ final class Salvage {
   /** If the owners are lost, the key stands in for them. */
   static Head of(Address address, Item item) {
     List<String> owners = Content.EMPTY.ownersOrDefault(address);
-    Content content = new Content(owners, List.of(), LOST, null, null, DeltaCost.NONE);
+    Content content = new Content(owners, List.of(), LOST, null, null);
     Head head = new Head(address, item.version(), null, null, content, false);
     for (String name : KEPT) {
       Value value = item.fields().get(name);

@@ -1,5 +1,6 @@
 package dev.escrow.internal.format;
 
+import dev.escrow.storage.Key;
 import dev.escrow.storage.Value;
 import java.util.List;
 import java.util.Objects;
@@ -21,11 +22,9 @@ public record Content(
     @Nullable Payload data,
     @Nullable Link last,
     @Nullable Pending pending,
-    DeltaCost deltaCost,
     @Nullable Tombstone tombstone,
     @Nullable HistoryStamp history) {
-  public static final Content EMPTY =
-      new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE);
+  public static final Content EMPTY = new Content(List.of(), List.of(), null, null, null);
 
   static final String DATA = "data";
   static final String PENDING = "pending";
@@ -38,9 +37,8 @@ public record Content(
       List<String> migrations,
       @Nullable Payload data,
       @Nullable Link last,
-      @Nullable Pending pending,
-      DeltaCost deltaCost) {
-    this(owners, migrations, data, last, pending, deltaCost, null, null);
+      @Nullable Pending pending) {
+    this(owners, migrations, data, last, pending, null, null);
   }
 
   /**
@@ -74,7 +72,7 @@ public record Content(
 
   /** What an erasure leaves of a profile. */
   public static Content erased(Tombstone tombstone) {
-    return new Content(List.of(), List.of(), null, null, null, DeltaCost.NONE, tombstone, null);
+    return new Content(List.of(), List.of(), null, null, null, tombstone, null);
   }
 
   /** This content once the pending's journal record is known; null if there is no such record. */
@@ -84,27 +82,20 @@ public record Content(
     }
     return journal != null && journal.wonBy(pending.link.attempt())
         ? new Content(
-            pending.owners,
-            pending.migrations,
-            pending.draft,
-            pending.link,
-            null,
-            deltaCost,
-            null,
-            history)
+            pending.owners, pending.migrations, pending.draft, pending.link, null, null, history)
         : withPending(null);
   }
 
   public Content withPending(@Nullable Pending other) {
-    return new Content(owners, migrations, data, last, other, deltaCost, tombstone, history);
+    return new Content(owners, migrations, data, last, other, tombstone, history);
   }
 
   public Content withOwners(List<String> others) {
-    return new Content(others, migrations, data, last, pending, deltaCost, tombstone, history);
+    return new Content(others, migrations, data, last, pending, tombstone, history);
   }
 
   public Content withHistory(@Nullable HistoryStamp other) {
-    return new Content(owners, migrations, data, last, pending, deltaCost, tombstone, other);
+    return new Content(owners, migrations, data, last, pending, tombstone, other);
   }
 
   /** The owners, which for a profile that was never saved are its key. */
@@ -119,9 +110,9 @@ public record Content(
         .toList();
   }
 
-  /** Whether the data or the draft needs this snapshot. */
-  public boolean names(String snapshot) {
-    return payloads().stream().anyMatch(payload -> snapshot.equals(payload.snapshot()));
+  /** Whether the data or the draft needs this chunk. */
+  public boolean names(Key chunk) {
+    return payloads().stream().anyMatch(payload -> payload.names(chunk));
   }
 
   static Content read(FieldReader fields) {
@@ -135,7 +126,6 @@ public record Content(
             fields.nestedOrNull(DATA, Payload::read),
             Link.readOrNull(fields, "last"),
             null,
-            fields.has("wear") ? fields.nested("wear", DeltaCost::read) : DeltaCost.NONE,
             fields.nestedOrNull("tombstone", Tombstone::read),
             HistoryStamp.readOrNull(fields));
     return settled.withPending(fields.nestedOrNull(PENDING, at -> Pending.read(at, settled)));
@@ -148,7 +138,6 @@ public record Content(
         .nested(DATA, data, Payload::toValue)
         .nested("last", last, Link::toValue)
         .nested(PENDING, pending, it -> it.toValue(this))
-        .nested("wear", deltaCost.equals(DeltaCost.NONE) ? null : deltaCost, DeltaCost::toValue)
         .nested("tombstone", tombstone, Tombstone::toValue)
         .nested(HistoryStamp.NAME, history, HistoryStamp::toValue);
   }

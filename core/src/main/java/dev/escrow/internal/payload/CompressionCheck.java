@@ -19,7 +19,7 @@ public final class CompressionCheck {
   private CompressionCheck() {}
 
   /**
-   * Makes a snapshot and a delta, and reads both back. Any thread.
+   * Makes a frame, and reads it back with a dictionary too, as format 1 needs. Any thread.
    *
    * @throws IllegalStateException with the remedy, if that fails
    */
@@ -28,7 +28,7 @@ public final class CompressionCheck {
     try {
       byte[] snapshot = "sword, shield, ".repeat(20).getBytes(UTF_8);
       roundTrip(snapshot, null);
-      roundTrip(Arrays.copyOf(snapshot, 100), snapshot);
+      roundTrip(snapshot, snapshot);
     } catch (RuntimeException | LinkageError e) {
       throw new IllegalStateException(NEEDED + ": " + e, e);
     }
@@ -53,7 +53,7 @@ public final class CompressionCheck {
   }
 
   private static void roundTrip(byte[] bytes, byte @Nullable [] dictionary) {
-    byte[] frame = Compression.compress(bytes, dictionary);
+    byte[] frame = Compression.compress(bytes);
     ProfileId sample = new ProfileId("compression", "check");
     if (!Arrays.equals(Compression.decompress(sample, frame, dictionary), bytes)) {
       throw new IllegalStateException("it gave back other bytes");

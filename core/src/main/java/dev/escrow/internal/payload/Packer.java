@@ -7,7 +7,6 @@ import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
-import dev.escrow.internal.format.DeltaCost;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
@@ -20,33 +19,40 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns one holder's values into payloads, and replaces their snapshot when that pays. Loop only,
+ * Turns one holder's values into payloads, and seals their delta when that pays. A session seals in
+ * the background. Any other holder may write only once, so it seals before it writes. Loop only,
  * and one operation at a time.
  *
- * <p>Invariant: a payload's snapshot is fully stored before the payload is handed out, and the base
- * for later deltas is always a snapshot that the latest head names or that is still reserved.
+ * <p>Invariant: a payload's chunks are all stored before the payload is handed out, and the base
+ * for later deltas is always a stack that the latest head names or that the next one will.
  */
 public final class Packer {
   private static final Logger LOG = LoggerFactory.getLogger(Packer.class);
 
-  /** A value with its payload. */
-  private record Entry(Checked<?> value, Packed packed) {}
+  /** A profile's first data goes straight to a snapshot if it is larger than this. */
+  private static final int LARGEST_FIRST_DELTA = 4 * SealPolicy.UNIT;
+
+  /** A seal of a value that is being stored in the background, and the stack that it builds on. */
+  private record Upcoming(
+      @Nullable Checked<?> value,
+      @Nullable LayerStack on,
+      CompletableFuture<Chunks.Added> stored) {}
 
   private final EventLoop loop;
   private final StorageClient client;
   private final Address address;
   private final Chunks chunks;
+  private final SealPolicy policy;
+  private final boolean session;
 
-  /** The profile's data as last packed, whose snapshot is the base. */
-  private @Nullable Entry current;
+  /** The profile's data as last packed. Its stack is the base. */
+  private @Nullable Packed current;
 
-  private @Nullable Snapshot base;
-  private @Nullable CompletableFuture<Entry> upcoming;
-  private DeltaCost deltaCost;
-  private int headSize;
+  /** The value that {@link #current} holds, if one is known to encode to those bytes. */
+  private @Nullable Checked<?> currentValue;
 
-  /** What a new snapshot would take out of the head. A patch would stay. */
-  private int deltaSize;
+  private @Nullable LayerStack base;
+  private @Nullable Upcoming upcoming;
 
   /** For the holder of this head. */
   public Packer(EventLoop loop, StorageClient client, Head acquired, Chunks chunks) {
@@ -54,129 +60,133 @@ public final class Packer {
     this.client = client;
     this.address = acquired.address();
     this.chunks = chunks;
-    this.deltaCost = acquired.content().deltaCost();
-    wrote(acquired.content(), acquired.toItem().size());
+    this.policy = new SealPolicy(acquired.content(), acquired.toItem().size());
+    this.session = acquired.lock() != null && acquired.lock().isSession();
   }
 
   /** Starts from stored data; {@code value} is null if it no longer encodes to those bytes. */
   public void startFrom(Packed stored, @Nullable Checked<?> value) {
     base = stored.base();
-    current = value == null ? null : new Entry(value, stored);
+    current = stored;
+    currentValue = value;
   }
 
   /**
-   * Packs the value that the next head holds as its data, against a newer snapshot if one is ready.
-   * It is not the base of later deltas until {@link #makeCurrent}.
+   * Packs the value that the next head holds as its data, on a newer stack if one is ready. It is
+   * not the base of later deltas until {@link #makeCurrent}.
    */
   public CompletableFuture<Packed> packData(Checked<?> value, StorageClient client) {
-    adoptUpcoming();
-    Entry known = current;
-    Packed same = known != null && known.value == value ? known.packed : null;
-    if (same != null && same.payload().patch() == null) {
-      return completedFuture(same);
-    }
-    // A committed draft is packed again without its patch, so that patches never pile up.
-    Snapshot against = base;
-    return packOrSnapshot(
-        value, () -> Packed.against(against, same != null ? same.bytes() : value.bytes()), client);
+    return pack(value, !session, client);
   }
 
-  /** Packs a draft as a patch on the result of {@link #packData}, or as a new snapshot. */
-  public CompletableFuture<Packed> packDraft(Packed data, Checked<?> draft, StorageClient client) {
-    return packOrSnapshot(draft, () -> data.patchedTo(draft.bytes()), client);
-  }
-
-  private CompletableFuture<Packed> packOrSnapshot(
-      Checked<?> value, Supplier<Optional<Packed>> inHead, StorageClient client) {
-    return loop.work(inHead)
-        .thenCompose(
-            packed ->
-                packed.isPresent() ? completedFuture(packed.get()) : snapshotNow(value, client));
-  }
-
-  /**
-   * As {@link #packData}, for a head that unlocks. No later write could adopt a snapshot, so one
-   * that is due is taken now.
-   */
+  /** As {@link #packData}, for a head that unlocks. A seal that is due cannot be left for later. */
   public CompletableFuture<Packed> packLast(Checked<?> value, StorageClient client) {
-    return idle()
-        .thenCompose(ready -> packData(value, client))
+    return idle().thenCompose(ready -> pack(value, true, client));
+  }
+
+  /** Packs a draft as a patch on the result of {@link #packData}, or else seals it. */
+  public CompletableFuture<Packed> packDraft(Packed data, Checked<?> draft, StorageClient client) {
+    return loop.work(() -> data.patchedTo(draft.bytes()))
         .thenCompose(
-            packed -> isDue(packed) ? snapshotNow(value, client) : completedFuture(packed));
+            patched ->
+                patched.isPresent()
+                    ? completedFuture(patched.get())
+                    : sealNow(data.base(), draft::bytes, client));
+  }
+
+  private CompletableFuture<Packed> pack(Checked<?> value, boolean seals, StorageClient client) {
+    adoptUpcoming();
+    Packed previous = current;
+    LayerStack on = base;
+    CompletableFuture<Optional<Packed>> inHead;
+    if (previous == null || value != currentValue) {
+      inHead = loop.work(() -> Packed.against(on, value.bytes(), previous));
+    } else if (previous.payload().patch() != null || previous.base() != on) {
+      // A committed draft is packed again without its patch, so that patches never pile up.
+      inHead = loop.work(() -> previous.repacked(on));
+    } else {
+      inHead = completedFuture(Optional.of(previous.unchanged()));
+    }
+    return inHead.thenCompose(
+        packed -> {
+          if (packed.isEmpty()) {
+            return sealNow(on, value::bytes, client);
+          }
+          Packed data = packed.get();
+          return (seals && policy.isDueNow(data))
+                  || (previous == null && data.payload().deltaSize() > LARGEST_FIRST_DELTA)
+              ? sealNow(data.base(), data::bytes, client)
+              : completedFuture(data);
+        });
   }
 
   /** Makes a packed value the profile's data. The latest head must name it, or the next will. */
   public Packed makeCurrent(Checked<?> value, Packed packed) {
-    deltaCost = deltaCostOf(packed);
-    base = packed.base();
-    current = new Entry(value, packed);
+    startFrom(packed, value);
     return packed;
-  }
-
-  /** The wear to store with a head whose data is this. */
-  public DeltaCost deltaCostOf(Packed data) {
-    return data.base() == base ? deltaCost : DeltaCost.NONE;
   }
 
   /** The encoded size of the profile's data. */
   public int currentSize() {
-    return requireNonNull(current).packed.size();
+    return requireNonNull(current).size();
   }
 
-  /** Counts a head write. */
+  /** Takes note of a head write. */
   public void wrote(Content content, int size) {
-    headSize = size;
-    deltaSize = content.data() == null ? 0 : content.data().deltaSize();
-    deltaCost = deltaCost.plus(SnapshotPolicy.excess(headSize, deltaSize));
+    policy.wrote(content, size);
   }
 
-  /** Starts storing a snapshot of the data in the background if one is due, for a later write. */
-  public void snapshotIfDue() {
-    Entry data = current;
-    if (upcoming == null && data != null && isDue(data.packed)) {
-      upcoming = loop.track(snapshot(data.value, client.about(address.id())));
+  /** Starts to seal a session's data in the background if that is due, for a later write. */
+  public void sealIfDue() {
+    Packed data = current;
+    if (session
+        && upcoming == null
+        && data != null
+        && data.base() == base
+        && policy.isDueNext(data)) {
+      StorageClient about = client.about(address.id());
+      upcoming =
+          new Upcoming(currentValue, base, loop.track(chunks.seal(base, data::bytes, about)));
     }
   }
 
-  /** Completes when no snapshot is being stored in the background. */
+  /** Completes when nothing is being stored in the background. */
   public CompletableFuture<Void> idle() {
-    return upcoming == null ? Futures.done() : Futures.ended(upcoming);
-  }
-
-  private boolean isDue(Packed data) {
-    return SnapshotPolicy.isDue(data, deltaCostOf(data), headSize, deltaSize);
+    return upcoming == null ? Futures.done() : Futures.ended(upcoming.stored);
   }
 
   private void adoptUpcoming() {
-    CompletableFuture<Entry> started = upcoming;
-    if (started == null || !started.isDone()) {
+    Upcoming started = upcoming;
+    if (started == null || !started.stored.isDone()) {
       return;
     }
     upcoming = null;
-    started.whenComplete(
-        (fresh, failure) -> {
-          if (failure == null) {
-            makeCurrent(fresh.value, taken(fresh.packed));
-          } else {
+    started.stored.whenComplete(
+        (added, failure) -> {
+          if (failure != null) {
             LOG.warn(
-                "{}: a snapshot failed, and will be tried again",
+                "{}: a layer was not stored, and will be tried again",
                 address,
                 Redaction.forLog(failure));
+            return;
+          }
+          Packed top = taken(added);
+          // If the data has moved to another stack, the chunks beneath this layer may be gone.
+          if (started.on == base) {
+            base = added.stack();
+            current = started.value != null && started.value == currentValue ? top : current;
           }
         });
   }
 
-  private CompletableFuture<Packed> snapshotNow(Checked<?> value, StorageClient client) {
-    return snapshot(value, client).thenApply(fresh -> taken(fresh.packed));
+  private CompletableFuture<Packed> sealNow(
+      @Nullable LayerStack on, Supplier<byte[]> bytes, StorageClient client) {
+    return chunks.seal(on, bytes, client).thenApply(this::taken);
   }
 
-  private CompletableFuture<Entry> snapshot(Checked<?> value, StorageClient client) {
-    return chunks.store(value::bytes, client).thenApply(packed -> new Entry(value, packed));
-  }
-
-  /** From here on the next acknowledged head either names the snapshot or frees it. */
-  private Packed taken(Packed packed) {
-    chunks.unreserve(requireNonNull(packed.base()));
-    return packed;
+  /** From here on the next acknowledged head either names the new chunks or frees them. */
+  private Packed taken(Chunks.Added added) {
+    chunks.unreserve(added);
+    return Packed.topOf(added.stack());
   }
 }

@@ -8,7 +8,7 @@ public final class StandaloneFrame {
   private StandaloneFrame() {}
 
   public static byte[] pack(byte[] bytes) {
-    return Compression.compress(bytes, null);
+    return Compression.compress(bytes);
   }
 
   /** Fails with a {@link CorruptDataException} if the frame is damaged. */

@@ -306,7 +306,7 @@ public final class LockedProfile<T> {
     }
     moveTo(ProfileState.ACTIVE);
     if (session) {
-      stored().snapshotIfDue();
+      stored().sealIfDue();
     } else {
       unlockIfUnwanted();
     }

@@ -128,8 +128,7 @@ public final class StoredProfile<T> {
   public CompletableFuture<Void> save(Checked<T> live, StorageClient client) {
     return beforeSaving(live, client)
         .thenCompose(copied -> packAsData(live, client))
-        .thenCompose(data -> write(live, data, null, client))
-        .thenRun(packer::snapshotIfDue);
+        .thenCompose(data -> write(live, data, null, client));
   }
 
   /**
@@ -176,10 +175,10 @@ public final class StoredProfile<T> {
     reportWritten(packer.currentSize());
   }
 
-  /** Starts a snapshot in the background, if one is due and more writes will follow. */
-  public void snapshotIfDue() {
+  /** Starts a seal in the background, if one is due and more writes will follow. */
+  public void sealIfDue() {
     if (!lock.handle().ended().isDone()) {
-      packer.snapshotIfDue();
+      packer.sealIfDue();
     }
   }
 
@@ -258,7 +257,14 @@ public final class StoredProfile<T> {
   }
 
   private CompletableFuture<Packed> packAsData(Checked<T> live, StorageClient client) {
-    return packer.packData(live, client).thenApply(packed -> packer.makeCurrent(live, packed));
+    return packer
+        .packData(live, client)
+        .thenApply(
+            packed -> {
+              packer.makeCurrent(live, packed);
+              sealIfDue(); // Beside this write, so that the next one finds it done.
+              return packed;
+            });
   }
 
   private CompletableFuture<Void> write(
@@ -268,8 +274,7 @@ public final class StoredProfile<T> {
   }
 
   private Content content(Checked<T> live, Packed data, Content.@Nullable Pending pending) {
-    return new Content(
-            owners, live.migrations(), data.payload(), last, pending, packer.deltaCostOf(data))
+    return new Content(owners, live.migrations(), data.payload(), last, pending)
         .withHistory(history());
   }
 

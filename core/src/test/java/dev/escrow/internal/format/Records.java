@@ -6,6 +6,7 @@ import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -83,13 +84,7 @@ final class Records {
     Content content =
         random.nextInt(5) == 0
             ? empty.withPending(pending)
-            : new Content(
-                some(this::text),
-                some(this::text),
-                data,
-                maybe(this::link),
-                pending,
-                random.nextBoolean() ? DeltaCost.NONE : new DeltaCost(number(), number()));
+            : new Content(some(this::text), some(this::text), data, maybe(this::link), pending);
     return new Head(
         address,
         version(),
@@ -111,7 +106,18 @@ final class Records {
   private Payload payload() {
     return random.nextBoolean()
         ? new Payload(null, 0, bytes(), maybe(this::bytes))
-        : new Payload(token(), 1 + random.nextInt(16), maybe(this::bytes), maybe(this::bytes));
+        : new Payload(
+            token(),
+            1 + random.nextInt(16),
+            some(this::run),
+            maybe(this::bytes),
+            maybe(this::bytes));
+  }
+
+  private Payload.Run run() {
+    byte[] id = new byte[9];
+    random.nextBytes(id);
+    return new Payload.Run(Base64.getUrlEncoder().encodeToString(id), 1 + random.nextInt(40));
   }
 
   private Link link() {

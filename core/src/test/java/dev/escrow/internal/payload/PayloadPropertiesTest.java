@@ -14,7 +14,6 @@ import dev.escrow.internal.codec.SchemaSettings;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Content;
-import dev.escrow.internal.format.DeltaCost;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.internal.runtime.EventLoop;
@@ -22,8 +21,10 @@ import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.InMemoryStorage;
 import dev.escrow.storage.Item;
+import dev.escrow.storage.Value;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -46,22 +47,49 @@ class PayloadPropertiesTest {
     byte[] snapshot = bytes(random, random.nextInt(1 << random.nextInt(18)));
     byte[] edited = edit(random, snapshot);
 
-    for (byte[] dictionary : Arrays.asList(null, snapshot, bytes(random, 100))) {
-      byte[] frame = Compression.compress(edited, dictionary);
-      assertThat(Compression.decompress(ALICE, frame, dictionary)).isEqualTo(edited);
+    for (byte[] beneath : Arrays.asList(null, snapshot, new byte[0], bytes(random, 100))) {
+      assertThat(read(stored(edited, beneath), beneath)).isEqualTo(edited);
     }
   }
 
-  @Property(tries = 20, seed = "2")
-  void aSnapshotThatStartsLikeATrainedDictionaryIsStillPlainBytes(@ForAll long seed) {
+  @Property(tries = 100, seed = "2")
+  void aPileOfEditsGivesItsLastValueInOnePassOrMerged(@ForAll long seed) {
     Random random = new Random(seed);
-    byte[] snapshot = bytes(random, 2_000);
-    ByteBuffer.wrap(snapshot).order(ByteOrder.LITTLE_ENDIAN).putInt(0xEC30A437);
-    byte[] edited = edit(random, snapshot);
+    byte[] snapshot = bytes(random, random.nextInt(1 << random.nextInt(14)));
+    EditReader reader = new EditReader(ALICE, snapshot);
+    List<Edit> edits = new ArrayList<>();
+    byte[] data = snapshot;
+    for (int left = 1 + random.nextInt(40); left > 0; left--) {
+      byte[] next = edit(random, random.nextInt(4) == 0 ? rotate(random, data) : data);
+      edits.add(reader.read(stored(next, data)));
+      data = next;
+    }
 
-    byte[] frame = Compression.compress(edited, snapshot);
+    assertThat(reader.result()).isEqualTo(data);
+    assertThat(read(EditWriter.write(Edit.compose(edits), data), snapshot)).isEqualTo(data);
+  }
 
-    assertThat(Compression.decompress(ALICE, frame, snapshot)).isEqualTo(edited);
+  @Property(tries = 30, seed = "9")
+  void aSmallChangeMakesASmallEditAtAnySize(@ForAll long seed) {
+    Random random = new Random(seed);
+    byte[] data = bytes(random, 1 << (10 + random.nextInt(12)));
+
+    assertThat(stored(edit(random, data), data)).hasSizeLessThan(100);
+  }
+
+  @Example
+  void editsThatClaimMoreThanAProfileAreRefused() {
+    byte[] zeros = new byte[SchemaSettings.MAX_BYTES / 2 + 1];
+    Edit.Builder twice = new Edit.Builder();
+    twice.add(0, zeros.length);
+    twice.add(0, zeros.length);
+    assertThatThrownBy(() -> read(EditWriter.write(twice.build(), zeros), zeros))
+        .isInstanceOf(CorruptDataException.class);
+
+    byte[] allLiteral = stored(zeros, new byte[0]);
+    EditReader reader = new EditReader(ALICE, zeros);
+    reader.read(allLiteral);
+    assertThatThrownBy(() -> reader.read(allLiteral)).isInstanceOf(CorruptDataException.class);
   }
 
   @Property(tries = 12, seed = "3")
@@ -70,7 +98,7 @@ class PayloadPropertiesTest {
     byte[] snapshot = bytes(random, 1 + random.nextInt(300));
     byte[] data = edit(random, snapshot);
     byte[] dictionary = delta ? snapshot : null;
-    byte[] frame = Compression.compress(data, dictionary);
+    byte[] frame = stored(data, dictionary);
 
     for (int bit = 0; bit < frame.length * 8; bit++) {
       byte[] flipped = frame.clone();
@@ -78,7 +106,8 @@ class PayloadPropertiesTest {
       requireCorruptOrUnchanged(flipped, dictionary, data);
     }
     for (int length = 0; length < frame.length; length++) {
-      requireCorrupt(Arrays.copyOf(frame, length));
+      byte[] cut = Arrays.copyOf(frame, length);
+      assertThatThrownBy(() -> read(cut, dictionary)).isInstanceOf(CorruptDataException.class);
     }
   }
 
@@ -87,7 +116,7 @@ class PayloadPropertiesTest {
     Random random = new Random(seed);
     byte[] snapshot = bytes(random, 5_000);
     byte[] data = edit(random, snapshot);
-    byte[] frame = Compression.compress(data, snapshot);
+    byte[] frame = stored(data, snapshot);
 
     requireCorruptOrUnchanged(frame, edit(random, snapshot), data);
     requireCorruptOrUnchanged(frame, null, data);
@@ -113,7 +142,7 @@ class PayloadPropertiesTest {
 
   @Example
   void aRealBombAndAFrameWithNoChecksumAreRefused() {
-    requireCorrupt(Compression.compress(new byte[SchemaSettings.MAX_BYTES + 1], null));
+    requireCorrupt(Compression.compress(new byte[SchemaSettings.MAX_BYTES + 1]));
     requireCorrupt(Zstd.compress(new byte[100]));
   }
 
@@ -123,7 +152,7 @@ class PayloadPropertiesTest {
     byte[] data = bytes(random, random.nextInt(1 << random.nextInt(15)));
     byte[] draft = edit(random, data);
 
-    Packed packed = Packed.against(null, data).orElseThrow().patchedTo(draft).orElseThrow();
+    Packed packed = Packed.against(null, data, null).orElseThrow().patchedTo(draft).orElseThrow();
 
     assertThat(unpack(client(new InMemoryStorage()), packed.payload())).isEqualTo(draft);
   }
@@ -160,10 +189,11 @@ class PayloadPropertiesTest {
   private static Payload store(StorageClient client, InMemoryStorage table, byte[] data) {
     Head head = Head.created(ADDRESS, 1, null);
     Payload payload =
-        LOOP.submit(() -> new Chunks(LOOP, client, RANDOM, head).store(() -> data, client))
+        LOOP.submit(() -> new Chunks(LOOP, client, RANDOM, head).seal(null, () -> data, client))
             .join()
-            .payload();
-    Content content = new Content(List.of(), List.of(), payload, null, null, DeltaCost.NONE);
+            .stack()
+            .under(null);
+    Content content = new Content(List.of(), List.of(), payload, null, null);
     table.write(head.with(content).toItem(), Condition.ABSENT).join();
     return payload;
   }
@@ -173,6 +203,29 @@ class PayloadPropertiesTest {
     return LOOP.submit(() -> unpacker.unpack(payload, List.of())).join().get().bytes();
   }
 
+  /** An edit, or a whole frame if nothing is beneath. */
+  private static byte[] stored(byte[] data, byte[] beneath) {
+    return beneath == null
+        ? Compression.compress(data)
+        : EditWriter.write(Differ.between(beneath, data), data);
+  }
+
+  private static byte[] read(byte[] stored, byte[] beneath) {
+    LayerStack stack =
+        beneath == null
+            ? null
+            : new LayerStack(new LayerStack.Snapshot("id", 1, 0, 0), List.of(), beneath);
+    return Packed.unpack(ALICE, new Payload(null, 0, new Value.Bytes(stored), null), stack);
+  }
+
+  private static byte[] rotate(Random random, byte[] bytes) {
+    int cut = random.nextInt(bytes.length + 1);
+    return ByteBuffer.allocate(bytes.length)
+        .put(bytes, cut, bytes.length - cut)
+        .put(bytes, 0, cut)
+        .array();
+  }
+
   private static void requireCorrupt(byte[] frame) {
     assertThatThrownBy(() -> Compression.decompress(ALICE, frame, null))
         .isInstanceOf(CorruptDataException.class);
@@ -180,7 +233,7 @@ class PayloadPropertiesTest {
 
   private static void requireCorruptOrUnchanged(byte[] frame, byte[] dictionary, byte[] data) {
     try {
-      assertThat(Compression.decompress(ALICE, frame, dictionary)).isEqualTo(data);
+      assertThat(read(frame, dictionary)).isEqualTo(data);
     } catch (CorruptDataException refused) {
       assertThat(refused.profile()).contains(ALICE);
     }
