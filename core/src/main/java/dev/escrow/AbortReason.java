@@ -35,5 +35,9 @@ public enum AbortReason {
   /** Storage, or the source of a first load, failed before the commit. Try again. */
   STORAGE_FAILED,
   /** Something failed that should not have, such as the JVM running out of memory. It is logged. */
-  INTERNAL_ERROR
+  INTERNAL_ERROR,
+  /** A participant or a recipient that had to exist does not. */
+  NOT_FOUND,
+  /** A profile cannot be deleted while mail waits for it. */
+  INBOX_NOT_EMPTY
 }

@@ -20,6 +20,7 @@ public final class EscrowBuilder {
   private String serverName = "server";
   private Timings timings = Timings.defaults();
   private int maxConcurrentRequests = 40;
+  private boolean stateless;
   private Metrics metrics = new Metrics() {};
   private final List<Consumer<TransactionEnded>> transactionListeners = new ArrayList<>();
   private @Nullable Policy policy;
@@ -34,6 +35,17 @@ public final class EscrowBuilder {
   /** The readable start of {@link Escrow#serverId()}, spelled like a store's name. */
   public EscrowBuilder serverName(String name) {
     this.serverName = Texts.requireName(name, "server name");
+    return this;
+  }
+
+  /**
+   * Makes this a server for a request handler, which may be frozen as soon as it answers. It has no
+   * sessions, no beat and no polling, and nothing is in flight once a call's future has completed,
+   * except after {@link Outcome.Pending} or a timeout. Its functions and bodies may run more than
+   * once, though each call still applies at most once.
+   */
+  public EscrowBuilder stateless() {
+    this.stateless = true;
     return this;
   }
 
@@ -112,6 +124,7 @@ public final class EscrowBuilder {
             callbackExecutor,
             scheduler,
             random,
-            List.copyOf(transactionListeners)));
+            List.copyOf(transactionListeners),
+            stateless));
   }
 }

@@ -43,6 +43,14 @@ public interface Profile<T> extends Participant<T> {
    */
   CompletableFuture<Void> release();
 
+  /**
+   * Applies the mail that waits for this profile now, and returns how many messages that was. One
+   * that the handler refuses stays in the inbox.
+   *
+   * @throws IllegalStateException if the store takes no mail
+   */
+  CompletableFuture<Integer> claimMail();
+
   /** What the profile can do now. */
   State state();
 

@@ -17,6 +17,8 @@ public interface ProfileStore<T> {
    * Starts a session: locks the profile, finishes any transaction that a crash interrupted, and
    * returns it. A live holder, even this server, is asked to save and let go; a dead one is taken
    * over. Cancelling the future leaves no lock.
+   *
+   * @throws IllegalStateException on a stateless server
    */
   default CompletableFuture<Profile<T>> load(String key) {
     return load(key, LoadOptions.defaults());
@@ -32,6 +34,20 @@ public interface ProfileStore<T> {
 
   /** A handle on a profile that no session holds. Making one costs nothing. */
   SharedProfile<T> shared(String key);
+
+  /**
+   * As {@link #shared}, but it never starts a profile from the template. If nothing is stored, a
+   * transaction aborts as {@link AbortReason#NOT_FOUND}, and an update fails with a {@link
+   * ProfileNotFoundException}. Use it for every key that comes from a client.
+   */
+  SharedProfile<T> existing(String key);
+
+  /**
+   * A profile's inbox, for a transaction that reads it or takes messages from it.
+   *
+   * @param type the type that was given to {@link StoreBuilder#mail}
+   */
+  <M> Mailbox<M> inbox(String key, Class<M> type);
 
   /**
    * Reads what is durable of a profile, without its lock and without writing. The result has every

@@ -7,7 +7,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * A profile that any server changes, such as a guild bank or an offline player. Each use locks it
- * briefly; a profile in a live session is refused. Immutable and thread-safe.
+ * briefly; a profile in a live session is refused, unless its store allows remote transactions.
+ * Immutable and thread-safe.
  */
 public interface SharedProfile<T> extends Participant<T> {
   /**
@@ -16,6 +17,20 @@ public interface SharedProfile<T> extends Participant<T> {
    * unless it is an {@link OutcomeUnknownException}.
    */
   CompletableFuture<T> updateAndSave(UnaryOperator<T> change);
+
+  /**
+   * Applies the mail that waits for this profile now, and returns how many messages that was. One
+   * that the handler refuses stays in the inbox.
+   *
+   * @throws IllegalStateException if the store takes no mail
+   */
+  CompletableFuture<Integer> claimMail();
+
+  /**
+   * As {@link ProfileStore#send}. If this handle came from {@link ProfileStore#existing}, the
+   * outcome is {@link AbortReason#NOT_FOUND} unless the profile exists.
+   */
+  CompletableFuture<Outcome> send(String id, Object message);
 
   /**
    * A handle whose commits replace the profile's owners, at most 256 and possibly none. They change

@@ -100,6 +100,23 @@ public interface StoreBuilder<T> {
   /** As {@link #keepHistory(Duration)}, with another interval between checkpoints than an hour. */
   StoreBuilder<T> keepHistory(Duration retention, Duration interval);
 
+  /**
+   * Lets transactions on other servers reach a profile that is in a session. The session saves,
+   * lends its lock for a moment, and adopts the result, so a game that keeps live state outside the
+   * profile must apply {@link #onChanged}.
+   */
+  StoreBuilder<T> allowRemoteTransactions();
+
+  /**
+   * Puts a value on each profile's head as a plain attribute, for the game's own secondary index.
+   * It shows only committed values.
+   *
+   * @param name spelled like a store's name, and none that Escrow uses
+   * @param value gives always a whole number, or always an enum constant or 1 to 1,024 bytes of
+   *     text; null leaves the attribute off
+   */
+  StoreBuilder<T> attribute(String name, Function<? super T, ?> value);
+
   /** Hears, once in each session, of a message that could not be applied and stays in the inbox. */
   StoreBuilder<T> onMailRefused(Consumer<MailRefusal> listener);
 

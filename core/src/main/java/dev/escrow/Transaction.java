@@ -1,5 +1,7 @@
 package dev.escrow;
 
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -23,6 +25,29 @@ public interface Transaction {
    * applies it exactly once, wherever and whenever that profile is loaded.
    */
   void send(ProfileStore<?> store, String key, Object message);
+
+  /**
+   * As {@link #send(ProfileStore, String, Object)}. If the handle came from {@link
+   * ProfileStore#existing}, the transaction aborts as {@link AbortReason#NOT_FOUND} unless the
+   * recipient exists. The recipient need not be a participant.
+   */
+  void send(SharedProfile<?> recipient, Object message);
+
+  /** Whether the participant is stored or in a session, as this body has left it so far. */
+  boolean exists(Participant<?> participant);
+
+  /**
+   * Deletes a shared profile if the transaction commits, and keeps its history and its owners. The
+   * transaction aborts if mail waits for the profile, or a session has it. A later {@link #set}
+   * undoes this call.
+   */
+  void delete(Participant<?> participant);
+
+  /**
+   * Removes the matching messages from an inbox if the transaction commits, and returns them. The
+   * transaction aborts as {@link AbortReason#BUSY} if someone else takes or claims a message first.
+   */
+  <M> List<M> take(Mailbox<M> inbox, Predicate<? super M> which);
 
   /** Ends the body as {@link AbortReason#DECLINED}, with this message. Does not return. */
   void abort(String message);

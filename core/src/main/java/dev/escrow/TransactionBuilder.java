@@ -24,8 +24,9 @@ public interface TransactionBuilder {
   TransactionBuilder timings(UnaryOperator<Timings> change);
 
   /**
-   * Runs the body at most once, on a worker thread, then commits all that it changed or nothing.
-   * The future never fails: every ending is an {@link Outcome}. Cancelling it stops nothing.
+   * Runs the body on a worker thread, at most once unless the server is stateless, then commits all
+   * that it changed or nothing. The future never fails: every ending is an {@link Outcome}.
+   * Cancelling it stops nothing.
    */
   CompletableFuture<Outcome> run(Consumer<Transaction> body);
 

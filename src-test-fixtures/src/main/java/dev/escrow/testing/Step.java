@@ -65,7 +65,10 @@ public enum Step {
       return ofChange(key, WRITE_CHUNK, BEAT);
     }
     if (!item.fields().containsKey("lock")) {
-      return RELEASE;
+      // Only an optimistic write starts an epoch with a draft and no lock.
+      return item.version().sequence() == 0 && item.fields().containsKey("pending")
+          ? PREPARE
+          : RELEASE;
     }
     if (item.version().sequence() == 0) {
       return ACQUIRE;

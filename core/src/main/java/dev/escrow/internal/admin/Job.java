@@ -71,7 +71,8 @@ final class Job {
             monitor,
             callbacks,
             timings(),
-            "operator-" + random().token(),
+            random().lazyId("operator"),
+            false,
             null,
             List.of());
   }
@@ -131,7 +132,7 @@ final class Job {
 
   /** As {@link Recovery#recover}. */
   CompletableFuture<Content> recover(Head head) {
-    return engine.recovery().recover(head, client(head.address().id()));
+    return engine.recovery().recover(head, head.lock() != null, client(head.address().id()));
   }
 
   /** Whether writes have no effect, so that it is pointless to wait for one. */

@@ -132,7 +132,7 @@ public final class StorageClient {
 
   /** As {@link #send}, for a call that no caller waits for. Closing the server does. */
   public <R> CompletableFuture<R> sendInBackground(StorageCall<R> call) {
-    return loop.track(send(call));
+    return loop.trackCleanup(send(call));
   }
 
   /** Sends a call. Fails only with a {@link StorageFailedException}, which proves nothing. */

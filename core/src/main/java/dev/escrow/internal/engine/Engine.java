@@ -16,6 +16,7 @@ import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,15 +37,17 @@ public record Engine(
       Monitor monitor,
       Callbacks callbacks,
       Timings timings,
-      String serverId,
+      Supplier<String> serverId,
+      boolean stateless,
       @Nullable Policy policy,
       List<Consumer<TransactionEnded>> listeners) {
-    var locks = new LockManager(loop, client, random, monitor, timings, serverId);
-    var recovery = new Recovery(loop.scheduler(), random, locks::notifyOfMail);
+    var locks = new LockManager(loop, client, random, monitor, timings, serverId, stateless);
+    var recovery = new Recovery(loop, random, locks::notifyOfMail);
     var opener = new ProfileOpener(loop, client, random, monitor, callbacks, locks, recovery);
     var profiles = new Profiles(loop, client, callbacks, opener);
     var transactions =
-        new TransactionManager(loop, client, random, monitor, callbacks, policy, listeners);
+        new TransactionManager(
+            loop, client, random, monitor, callbacks, stateless, policy, listeners);
     return new Engine(
         locks,
         recovery,

@@ -6,8 +6,10 @@ import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Value;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +94,19 @@ final class FieldReader {
 
   <R> List<R> nestedList(String name, Function<FieldReader, R> parse) {
     return values(name).stream().map(value -> parse.apply(within(value, name))).toList();
+  }
+
+  /** The texts and numbers that have none of these names. */
+  Map<String, Value> plainExcept(Set<String> names) {
+    Map<String, Value> plain = new HashMap<>();
+    fields.forEach(
+        (name, value) -> {
+          if (!names.contains(name)
+              && (value instanceof Value.Text || value instanceof Value.Whole)) {
+            plain.put(name, value);
+          }
+        });
+    return Map.copyOf(plain);
   }
 
   CorruptDataException damaged(String name) {

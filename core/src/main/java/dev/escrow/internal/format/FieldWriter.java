@@ -30,6 +30,15 @@ final class FieldWriter {
     return put(name, new Value.Whole(number));
   }
 
+  FieldWriter flag(String name, boolean set) {
+    return set ? whole(name, 1) : this;
+  }
+
+  FieldWriter all(Map<String, Value> others) {
+    fields.putAll(others);
+    return this;
+  }
+
   FieldWriter texts(String name, List<String> texts) {
     return list(name, texts, Value.Text::new);
   }

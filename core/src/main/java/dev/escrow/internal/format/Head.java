@@ -4,6 +4,7 @@ import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param forced the last version whose lock was taken from its holder, rather than released
  * @param erasing whether an operator has begun to erase the profile; nobody may lock it
+ * @param borrower the acquisition that the session has lent the profile to; the lock stays the
+ *     session's
  */
 public record Head(
     Address address,
@@ -19,7 +22,44 @@ public record Head(
     @Nullable Lock lock,
     @Nullable Version forced,
     Content content,
-    boolean erasing) {
+    boolean erasing,
+    @Nullable String borrower,
+    Stamps stamps) {
+  /** The names that a head's own fields have or may get, which a game's attributes may not. */
+  public static final Set<String> RESERVED =
+      Set.of(
+          "pk",
+          "sk",
+          "epoch",
+          "seq",
+          "format",
+          "lock",
+          "borrower",
+          "forced",
+          "stamps",
+          "erasing",
+          "owners",
+          "migrations",
+          "data",
+          "last",
+          "pending",
+          "wear",
+          "tombstone",
+          "history",
+          "checkpoint",
+          "life");
+
+  /** A head that is not lent, and has had no optimistic commit. */
+  public Head(
+      Address address,
+      Version version,
+      @Nullable Lock lock,
+      @Nullable Version forced,
+      Content content,
+      boolean erasing) {
+    this(address, version, lock, forced, content, erasing, null, Stamps.NONE);
+  }
+
   /** A key that is erased and used again restarts at a random epoch, far further off than this. */
   private static final long LINEAGE = 1L << 32;
 
@@ -42,24 +82,78 @@ public record Head(
 
   /** The next epoch's first head. Write it on the condition of exactly this version. */
   public Head takenBy(@Nullable Lock taker) {
-    Version next = new Version(version.epoch() + 1, 0);
-    return new Head(address, next, taker, lock == null ? forced : version, content, erasing);
+    return nextEpoch(taker, lock == null ? forced : version, null);
   }
 
-  /** The holder's next head. */
+  /**
+   * As {@link #takenBy}, for a session's lock that its lender or its borrower has given up.
+   *
+   * @param taker the borrower, or null as the session takes its profile back
+   */
+  public Head passedTo(@Nullable String taker) {
+    return nextEpoch(lock, forced, taker);
+  }
+
+  /** This version, marked as the work of one optimistic commit. */
+  public Head stamped(long token) {
+    return new Head(address, version, lock, forced, content, erasing, borrower, stamps.plus(token));
+  }
+
+  /** This version, on offer to a borrower. */
+  public Head lentTo(String acquisition) {
+    return new Head(address, version, lock, forced, content, erasing, acquisition, stamps);
+  }
+
+  private Head nextEpoch(
+      @Nullable Lock holder, @Nullable Version lastForced, @Nullable String lentTo) {
+    return new Head(
+        address,
+        new Version(version.epoch() + 1, 0),
+        holder,
+        lastForced,
+        content,
+        erasing,
+        lentTo,
+        stamps.aged());
+  }
+
+  /** The holder's next head. A borrower unlocks by handing the profile back to its session. */
   public Head next(Content written, boolean unlock) {
     Version next = new Version(version.epoch(), version.sequence() + 1);
-    return new Head(address, next, unlock ? null : lock, forced, written, erasing);
+    return new Head(
+        address,
+        next,
+        unlock && borrower == null ? null : lock,
+        forced,
+        written,
+        erasing,
+        unlock ? null : borrower,
+        stamps);
   }
 
   /** This version, with other content. */
   public Head with(Content other) {
-    return new Head(address, version, lock, forced, other, erasing);
+    return new Head(address, version, lock, forced, other, erasing, borrower, stamps);
   }
 
   /** This version, emptied of all but these owners, and closed to locks. */
   public Head markedForErasure(List<String> owners) {
-    return new Head(address, version, lock, forced, Content.EMPTY.withOwners(owners), true);
+    return new Head(
+        address, version, lock, forced, Content.EMPTY.withOwners(owners), true, borrower, stamps);
+  }
+
+  /** The free head that ends an erasure. */
+  public Head buried(Tombstone tombstone) {
+    Head next = takenBy(null);
+    return new Head(
+        address,
+        next.version,
+        null,
+        next.forced,
+        Content.erased(tombstone),
+        false,
+        null,
+        next.stamps);
   }
 
   /**
@@ -94,6 +188,12 @@ public record Head(
         || (item.key().sort().equals(Address.HEAD) && item.fields().containsKey(Content.PENDING));
   }
 
+  /** Whether a stored head has a pending that would delete it. */
+  public static boolean mayBeDeleted(Item item) {
+    return item.fields().get(Content.PENDING) instanceof Value.Fields pending
+        && pending.fields().containsKey("tombstone");
+  }
+
   public static Head parse(Address address, Item item) {
     FieldReader fields = FieldReader.of(item, "head", address.id());
     return new Head(
@@ -102,7 +202,9 @@ public record Head(
         fields.nestedOrNull("lock", Lock::read),
         fields.nestedOrNull("forced", at -> new Version(at.whole("epoch"), at.whole("seq"))),
         Content.read(fields),
-        fields.has("erasing"));
+        fields.has("erasing"),
+        fields.textOrNull("borrower"),
+        Stamps.read(fields, "stamps"));
   }
 
   public Item toItem() {
@@ -110,6 +212,8 @@ public record Head(
         new FieldWriter()
             .nested("lock", lock, Lock::toValue)
             .nested("forced", forced, Head::toValue)
+            .text("borrower", borrower)
+            .put("stamps", stamps.toValue())
             .put("erasing", erasing ? new Value.Whole(1) : null);
     return content.write(fields).toItem(address.headKey(), version);
   }

@@ -17,15 +17,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address lets a holder that does not know the lock free it; a batch usually leaves it out
  * @param lockId the acquisition that it is meant for, so that a late one ends no later session
+ * @param borrower the acquisition that asks for a loan
  */
-public record HolderRequest(Kind kind, @Nullable Address address, String lockId) {
+public record HolderRequest(
+    Kind kind, @Nullable Address address, String lockId, @Nullable String borrower) {
+  /** A request that is no loan's. */
+  public HolderRequest(Kind kind, @Nullable Address address, String lockId) {
+    this(kind, address, lockId, null);
+  }
+
   /** What the sort keys of requests start with. */
   public static final String PREFIX = "request#";
 
   /** What the holder is asked to do. */
   public enum Kind {
     RELEASE,
-    MAIL
+    MAIL,
+    LEND
   }
 
   public static boolean isRequest(Key key) {
@@ -53,7 +61,8 @@ public record HolderRequest(Kind kind, @Nullable Address address, String lockId)
             parts.length == 1
                 ? null
                 : Address.parse(parts[1]).orElseThrow(() -> fields.damaged(kind.name()));
-        requests.add(new HolderRequest(kind, address, parts[0]));
+        String[] ids = parts[0].split(":", 2);
+        requests.add(new HolderRequest(kind, address, ids[0], ids.length == 1 ? null : ids[1]));
       }
     }
     if (requests.isEmpty()) {
@@ -70,7 +79,11 @@ public record HolderRequest(Kind kind, @Nullable Address address, String lockId)
           kind.name(),
           requests.stream()
               .filter(it -> it.kind == kind)
-              .map(it -> it.address == null ? it.lockId : it.lockId + " " + it.address.partition())
+              .map(
+                  it ->
+                      it.lockId
+                          + (it.borrower == null ? "" : ":" + it.borrower)
+                          + (it.address == null ? "" : " " + it.address.partition()))
               .toList());
     }
     return fields.toItem(new Key(Beat.partition(server), PREFIX + token), new Version(0, 0));

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param winner the attempt that committed, if one has; it never changes
  * @param entry present exactly when there is a winner
  * @param touched when a commit or a ruling last reached the record, by its sender's clock
+ * @param ruledOut the attempts that can no longer win
  */
-public record Journal(@Nullable String winner, @Nullable Entry entry, Instant touched) {
+public record Journal(
+    @Nullable String winner, @Nullable Entry entry, Instant touched, List<String> ruledOut) {
   /** What the partitions of transactions start with. */
   public static final String TRANSACTIONS = "tx#";
 
@@ -71,7 +74,8 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
     return new Journal(
         winner,
         winner == null ? null : fields.nested(Proposal.ENTRY, Entry::read),
-        Instant.ofEpochMilli(fields.whole(Proposal.TOUCHED)));
+        Instant.ofEpochMilli(fields.whole(Proposal.TOUCHED)),
+        winner == null ? fields.texts(Proposal.RULED_OUT) : List.of());
   }
 
   /** The record's next version, with another entry and the same decision. */
@@ -80,6 +84,11 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
     fields.put(Proposal.ENTRY, entry.toValue());
     Version version = stored.version();
     return new Item(stored.key(), new Version(version.epoch(), version.sequence() + 1), fields);
+  }
+
+  /** Whether it is certain if this attempt commits. */
+  public boolean decides(String attempt) {
+    return winner != null || ruledOut.contains(attempt);
   }
 
   public boolean wonBy(String attempt) {

@@ -9,8 +9,9 @@ import dev.escrow.storage.Version;
  *
  * @param id the acquisition that waits
  * @param since the head's epoch when it began to wait, which orders waiters without a clock
+ * @param stateless whether its server has no beat
  */
-public record Waiter(Address address, String server, String id, long since)
+public record Waiter(Address address, String server, String id, long since, boolean stateless)
     implements Comparable<Waiter> {
   /** What the sort keys of waiters start with. Listing a head's sort key finds them too. */
   public static final String PREFIX = Address.HEAD + "#wait#";
@@ -20,12 +21,14 @@ public record Waiter(Address address, String server, String id, long since)
         address,
         FieldReader.of(item, "waiter", address.id()).text("server"),
         item.key().sort().substring(PREFIX.length()),
-        item.version().epoch());
+        item.version().epoch(),
+        item.fields().containsKey("stateless"));
   }
 
   public Item toItem() {
     return new FieldWriter()
         .text("server", server)
+        .flag("stateless", stateless)
         .toItem(
             new Key(address.partition(), PREFIX + id),
             new Version(since, 0),

@@ -10,7 +10,6 @@ import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Listing;
-import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.payload.Chunks;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
@@ -68,7 +67,7 @@ final class Acquisition {
   /** The first look may bring the chunks along, so that a free profile loads in two round trips. */
   CompletableFuture<HeldLock> start(boolean withChunks) {
     result.whenComplete((held, failure) -> contention.withdraw(failure != null));
-    step(locks.heartbeat().ensureStarted(), present -> look(withChunks));
+    step(locks.ready(), present -> look(withChunks));
     return result;
   }
 
@@ -112,6 +111,7 @@ final class Acquisition {
     }
     Head head = listing.head();
     if (head == null) {
+      request.inspect().accept(Head.created(address, 0, null));
       take(Head.created(address, random.epoch(), handle.lock()), Condition.ABSENT, listing);
       return;
     }
@@ -124,6 +124,8 @@ final class Acquisition {
         free -> {
           if (!free) {
             step(contention.waitFor(head, listing), this::look);
+          } else if (isOffered(head)) {
+            take(head.passedTo(head.borrower()), Condition.exactly(head.version()), listing);
           } else if (!withChunks && head.lock() != null) {
             look(true); // Only a listing from before the lock shows what a dead holder left behind.
           } else {
@@ -134,7 +136,7 @@ final class Acquisition {
 
   /** From here until the answer is known nothing may stop, or the lock would be orphaned. */
   private void take(Head mine, Condition unchanged, Listing seen) {
-    boolean forced = seen.head() != null && seen.head().lock() != null;
+    boolean forced = seen.head() != null && seen.head().lock() != null && mine.borrower() == null;
     client
         .retryingForever(result::completeExceptionally)
         .sendDecisive(StorageCall.write(mine.toItem(), unchanged))
@@ -161,7 +163,7 @@ final class Acquisition {
             items -> {
               Listing listing = Listing.parse(address, items);
               Head stored = listing.head();
-              if (stored != null && stored.lock() != null && isMine(stored.lock())) {
+              if (stored != null && isMine(stored, mine)) {
                 hold(stored, forced && stored.version().equals(mine.version()));
               } else {
                 step(Futures.done(), lost -> consider(listing, false, askedAt));
@@ -170,8 +172,15 @@ final class Acquisition {
         .exceptionally(this::giveUp);
   }
 
-  private boolean isMine(Lock lock) {
-    return lock.id().equals(handle.lock().id());
+  private boolean isOffered(Head head) {
+    return handle.lock().id().equals(head.borrower());
+  }
+
+  /** A lent head keeps its session's lock, so only its version tells a loan from an offer. */
+  private boolean isMine(Head stored, Head sent) {
+    return sent.borrower() != null
+        ? isOffered(stored) && stored.version().equals(sent.version())
+        : stored.lock() != null && stored.lock().id().equals(handle.lock().id());
   }
 
   private void hold(Head head, boolean forced) {
@@ -184,7 +193,8 @@ final class Acquisition {
       monitor.report(metrics -> metrics.lockTakenOver(store));
     }
     HeldLock held =
-        new HeldLock(loop, client, new Chunks(loop, client, random, head), handle, head, chunks);
+        new HeldLock(
+            loop, client, new Chunks(loop, client, random, head), handle, head, chunks, forced);
     if (!result.complete(held)) {
       held.abandon(retrying.retryingForever(overdue -> {}));
     }

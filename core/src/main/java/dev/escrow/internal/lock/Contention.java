@@ -47,8 +47,13 @@ final class Contention {
   /** A holder whose head has moved more recently than this is not worth a read of its beat. */
   private static final Duration SUSPECT_AFTER = Duration.ofMillis(250);
 
+  /** How often a borrower looks for the offer, while the lender's updates wait. */
+  private static final Duration BORROWER_POLL = Duration.ofMillis(20);
+
   /** A request is lost if its holder is wrongly taken for dead, so it is repeated. */
   private static final Duration ASK_AGAIN_AFTER = Duration.ofSeconds(5);
+
+  private static final Duration ASK_TO_BORROW_AGAIN_AFTER = Duration.ofSeconds(2);
 
   private final LockManager locks;
   private final EventLoop loop;
@@ -88,6 +93,9 @@ final class Contention {
   /** Whether to write over this head now. Fails if waiting would be pointless. */
   CompletableFuture<Boolean> mayTake(Head head, Listing listing, long readAt) {
     Lock holder = head.lock();
+    if (mine.id().equals(head.borrower())) {
+      return completedFuture(true);
+    }
     boolean timed = holder == null ? !ahead(listing).isEmpty() : !holder.isSession();
     still = timed ? locks.heads().observe(address, head.version(), readAt) : Duration.ZERO;
     return (holder == null ? isMyTurn(ahead(listing)) : isAbandoned(holder, head))
@@ -121,12 +129,17 @@ final class Contention {
       }
       return pause(holder, pollInterval(ahead(listing).size()));
     }
-    if (request.manner() == LockRequest.Manner.ASK_HOLDER
+    if (borrowsFrom(holder)
+        || request.manner() == LockRequest.Manner.ASK_HOLDER
         || request.manner() == LockRequest.Manner.EVICT) {
       CompletableFuture<?> stored = ask(holder, head, listing.firstFormat()).stored();
       if (stored.isCompletedExceptionally()) {
         return stored.thenApply(never -> false);
       }
+    }
+    if (borrowsFrom(holder)) {
+      return pause(
+          null, min(BORROWER_POLL.plus(loop.since(askedAt).dividedBy(50)), LONGEST_POLL_AT_FRONT));
     }
     if (locks.isLocal(holder)) {
       return pause(holder, LONGEST_POLL_AT_FRONT);
@@ -149,10 +162,12 @@ final class Contention {
   void withdraw(boolean gaveUp) {
     Waiter queued = place;
     if (queued != null) {
-      loop.track(Futures.ended(queueing).thenCompose(written -> remove(queued)));
+      loop.trackCleanup(Futures.ended(queueing).thenCompose(written -> remove(queued)));
     }
     if (gaveUp) {
       asked.forEach(HolderRequests.Sent::withdraw);
+    } else if (asked.size() > 1 && !mine.isSession()) {
+      asked.get(asked.size() - 1).withdraw(); // A repeat would have the profile lent to nobody.
     }
   }
 
@@ -175,7 +190,7 @@ final class Contention {
             >= 0) {
       return completedFuture(true);
     }
-    return !request.deadline().passed()
+    return !request.deadline().passed() || ahead.get(0).stateless()
         ? completedFuture(false)
         : locks
             .livenessOf(ahead.get(0).server(), ahead.get(0).id())
@@ -189,9 +204,10 @@ final class Contention {
   private CompletableFuture<Boolean> isAbandoned(Lock holder, Head head) {
     Lock.Lease lease = holder.lease();
     if (lease != null
-        && still.compareTo(SUSPECT_AFTER) < 0
-        && !locks.isLocal(holder)
-        && !request.deadline().passed()) {
+        && (lease.stateless()
+            || (still.compareTo(SUSPECT_AFTER) < 0
+                && !locks.isLocal(holder)
+                && !request.deadline().passed()))) {
       return hasExpired(lease, head.content().pending());
     }
     return locks
@@ -204,7 +220,7 @@ final class Contention {
               if (lease != null) {
                 return hasExpired(lease, head.content().pending());
               }
-              if (!mine.isSession() && verdict == Liveness.Verdict.ALIVE) {
+              if (!mine.isSession() && !holder.lends() && verdict == Liveness.Verdict.ALIVE) {
                 throw new ProfileLockedException(
                     address.id(), holder.server(), "it is in a live session; send it mail instead");
               }
@@ -237,24 +253,27 @@ final class Contention {
         .thenApply(woken -> false);
   }
 
+  private boolean borrowsFrom(Lock holder) {
+    return holder.lends() && !mine.isSession();
+  }
+
   private HolderRequests.Sent ask(Lock holder, Head head, boolean firstFormat) {
     boolean again = holder.id().equals(askedLock);
     if (!again
         || (asked.get(asked.size() - 1).stored().isDone()
-            && loop.since(askedAt).compareTo(ASK_AGAIN_AFTER) >= 0)) {
+            && loop.since(askedAt)
+                    .compareTo(borrowsFrom(holder) ? ASK_TO_BORROW_AGAIN_AFTER : ASK_AGAIN_AFTER)
+                >= 0)) {
       askedLock = holder.id();
       askedAt = loop.now();
       // Only the first lock of a new key can be an orphan, which its server needs the address to
       // free.
       boolean named = firstFormat || (again && head.content().data() == null);
-      asked.add(
-          locks
-              .requests()
-              .send(
-                  holder.server(),
-                  new HolderRequest(
-                      HolderRequest.Kind.RELEASE, named ? address : null, holder.id()),
-                  firstFormat));
+      HolderRequest note =
+          borrowsFrom(holder)
+              ? new HolderRequest(HolderRequest.Kind.LEND, null, holder.id(), mine.id())
+              : new HolderRequest(HolderRequest.Kind.RELEASE, named ? address : null, holder.id());
+      asked.add(locks.requests().send(holder.server(), note, firstFormat));
     }
     return asked.get(asked.size() - 1);
   }
@@ -266,7 +285,13 @@ final class Contention {
         && (jumps
             || !listing.waiters().isEmpty()
             || loop.since(startedAt).compareTo(QUEUE_AFTER) >= 0)) {
-      place = new Waiter(address, mine.server(), mine.id(), jumps ? 0 : head.version().epoch());
+      place =
+          new Waiter(
+              address,
+              mine.server(),
+              mine.id(),
+              jumps ? 0 : head.version().epoch(),
+              mine.isStateless());
     }
     if (place != null && queueing.isDone() && !listing.waiters().contains(place)) {
       queueing = client.send(StorageCall.write(place.toItem(), Condition.ABSENT));

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +32,7 @@ public final class Heartbeat {
   private final StorageClient client;
   private final RandomSource random;
   private final Timings timings;
-  private final String server;
+  private final Supplier<String> server;
   private final Runnable onStarted;
   private final Runnable onRevived;
 
@@ -44,6 +45,7 @@ public final class Heartbeat {
   private volatile Runnable cancelNext = () -> {};
   private @Nullable CompletableFuture<Void> started;
   private CompletableFuture<Void> revival = Futures.done();
+  private CompletableFuture<Void> resting = Futures.done();
   private boolean left;
 
   /**
@@ -56,7 +58,7 @@ public final class Heartbeat {
       StorageClient client,
       RandomSource random,
       Timings timings,
-      String server,
+      Supplier<String> server,
       Runnable onStarted,
       Runnable onRevived) {
     this.loop = loop;
@@ -66,17 +68,17 @@ public final class Heartbeat {
     this.server = server;
     this.onStarted = onStarted;
     this.onRevived = onRevived;
-    this.sent = new AtomicReference<>(new Version(random.epoch(), 0));
+    this.sent = new AtomicReference<>(new Version(0, 0));
   }
 
   /** Completes once the record is stored. Until then, others would take this server's locks. */
-  public CompletableFuture<Void> ensureStarted() {
+  public CompletableFuture<Void> ensureStarted(CompletableFuture<Void> verified) {
     if (started == null || started.isCompletedExceptionally()) {
       started =
           loop.track(
-              client
-                  .send(StorageCall.verify())
-                  .thenCompose(verified -> create())
+              verified
+                  .thenCompose(fit -> resting)
+                  .thenCompose(gone -> createAnew())
                   .thenRun(this::begin));
     }
     return started;
@@ -94,13 +96,27 @@ public final class Heartbeat {
   /** Stops beating and deletes the record, which frees at once any lock that is left. */
   public CompletableFuture<Void> leave() {
     left = true;
+    return rest();
+  }
+
+  /** Stops beating and deletes the record, until {@link #ensureStarted} is called again. */
+  public CompletableFuture<Void> rest() {
     beating = false;
     cancelNext.run();
-    return started == null ? Futures.done() : Futures.ended(revival).thenCompose(idle -> erase());
+    if (started != null) {
+      started = null;
+      resting = loop.track(Futures.ended(Futures.ended(revival).thenCompose(idle -> erase())));
+    }
+    return resting;
+  }
+
+  private CompletableFuture<Boolean> createAnew() {
+    sent.set(new Version(random.epoch(), 0));
+    return create();
   }
 
   private CompletableFuture<Void> erase() {
-    return direct(StorageCall.list(Beat.partition(server), ""))
+    return direct(StorageCall.list(Beat.partition(server.get()), ""))
         .thenCompose(
             items ->
                 items.isEmpty()
@@ -121,7 +137,7 @@ public final class Heartbeat {
   }
 
   private Item item(Version version) {
-    return Beat.item(server, version, timings.deadAfter());
+    return Beat.item(server.get(), version, timings.deadAfter());
   }
 
   private void begin() {
@@ -148,7 +164,7 @@ public final class Heartbeat {
     if (unfit.isEmpty()) {
       send();
     } else if (!withheld) {
-      LOG.error("Server {} stops beating: {}", server, unfit.get());
+      LOG.error("Server {} stops beating: {}", server.get(), unfit.get());
     }
     withheld = unfit.isPresent();
   }
@@ -183,24 +199,23 @@ public final class Heartbeat {
     if (written) {
       lastAnswered = loop.now();
     } else if (beating && revival.isDone()) {
-      revival = direct(StorageCall.read(Beat.key(server))).thenCompose(this::reviveIfGone);
+      revival = direct(StorageCall.read(Beat.key(server.get()))).thenCompose(this::reviveIfGone);
     }
   }
 
   /** A beat is also rejected when a later one overtook it, so only a read tells. */
   private CompletableFuture<Void> reviveIfGone(Optional<Item> stored) {
     long epoch = requireNonNull(sent.get()).epoch();
-    if (left || (stored.isPresent() && stored.get().version().epoch() == epoch)) {
+    if (!beating || (stored.isPresent() && stored.get().version().epoch() == epoch)) {
       return Futures.done();
     }
-    LOG.warn("Server {} was taken for dead; checking which locks it still has", server);
+    LOG.warn("Server {} was taken for dead; checking which locks it still has", server.get());
     if (stored.isPresent()) {
       sent.set(stored.get().version()); // A late copy of an earlier creation. It serves as well.
       onRevived.run();
       return Futures.done();
     }
-    sent.set(new Version(random.epoch(), 0));
-    return create().handle((created, failure) -> null).thenRun(onRevived);
+    return createAnew().handle((created, failure) -> null).thenRun(onRevived);
   }
 
   private <R> CompletableFuture<R> direct(StorageCall<R> call) {

@@ -19,7 +19,6 @@ import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -30,16 +29,14 @@ import org.jspecify.annotations.Nullable;
  * epoch. So a resend is harmless, and an acknowledged write shuts out every earlier one. Callers
  * write one head at a time, except that {@link #abandon} may overtake an unanswered write.
  */
-public final class HeldLock {
-  private final EventLoop loop;
-  private final StorageClient client;
+public final class HeldLock extends HeadWriter {
   private final LockHandle handle;
-  private final Head acquired;
-  private final Chunks chunks;
   private final CompletableFuture<LockLostException> lost = new CompletableFuture<>();
-  private List<Item> listed;
   private Head lastSent;
   private long acknowledged;
+
+  /** Whether the last head sent gives the lock up. */
+  private boolean released;
 
   HeldLock(
       EventLoop loop,
@@ -47,15 +44,12 @@ public final class HeldLock {
       Chunks chunks,
       LockHandle handle,
       Head acquired,
-      List<Item> listed) {
-    this.loop = loop;
-    this.client = client;
+      List<Item> listed,
+      boolean forced) {
+    super(loop, client, chunks, acquired, listed, forced);
     this.handle = handle;
-    this.acquired = acquired;
-    this.listed = listed;
     this.lastSent = acquired;
     this.acknowledged = acquired.version().sequence();
-    this.chunks = chunks;
     chunks.inherit(listed);
     chunks.collect(acquired.content());
   }
@@ -69,30 +63,12 @@ public final class HeldLock {
     return handle.lock().lease();
   }
 
-  /** The head as the acquisition wrote it. */
-  public Head acquired() {
-    return acquired;
-  }
-
-  public Chunks chunks() {
-    return chunks;
-  }
-
-  /**
-   * The chunks that were listed before the acquisition. They are handed over once, and not kept.
-   */
-  public List<Item> takeListedChunks() {
-    List<Item> taken = listed;
-    listed = List.of();
-    return taken;
-  }
-
   /** Completes if someone is found to have taken the lock. */
   public CompletableFuture<LockLostException> lost() {
     return lost;
   }
 
-  /** Writes a head that may safely land later, or never. Returns its size. */
+  @Override
   public CompletableFuture<Integer> write(Content content, StorageClient client) {
     if (isOver()) {
       return failedFuture(lockLost());
@@ -110,22 +86,7 @@ public final class HeldLock {
             });
   }
 
-  /** Reads the head, and fails unless this lock is still on it. */
-  public CompletableFuture<Void> confirm(StorageClient client) {
-    return client
-        .readHead(acquired.address())
-        .thenAccept(
-            head -> {
-              if (!head.map(Head::lock).map(Lock::id).equals(Optional.of(handle.lock().id()))) {
-                throw lose();
-              }
-            });
-  }
-
-  /**
-   * Writes a head that is itself a commit, with a client that retries forever. It fails with an
-   * {@link OutcomeUnknownException} unless the failure proves that the write never applies.
-   */
+  @Override
   public CompletableFuture<Integer> commit(Content content, boolean unlock, StorageClient client) {
     if (isOver()) {
       return failedFuture(lockLost());
@@ -139,6 +100,7 @@ public final class HeldLock {
               if (failure != null && Futures.cause(failure) instanceof StorageFailedException) {
                 // Its caller is told that nothing changed, so no later unlock may resend it.
                 lastSent = before.next(before.content(), false);
+                released = false;
               } else if (failure != null && unlock) {
                 handle.ended().complete(null);
               }
@@ -147,7 +109,7 @@ public final class HeldLock {
         .thenApply(landed -> head.size());
   }
 
-  /** Writes the last head and frees the lock, with a client that retries forever. */
+  @Override
   public CompletableFuture<Void> unlock(Content content, StorageClient client) {
     if (isOver()) {
       return lost.isDone() ? failedFuture(lockLost()) : handle.ended().copy();
@@ -159,26 +121,62 @@ public final class HeldLock {
         .whenComplete((landed, failure) -> handle.ended().complete(null));
   }
 
-  /**
-   * Frees the lock by resending the last head without it. That is right whatever became of the
-   * transaction that the head is part of.
-   */
+  /** Resends the last head without the lock, which is right whatever became of its transaction. */
+  @Override
   public CompletableFuture<Void> abandon(StorageClient client) {
     return unlock(lastSent.content(), client);
   }
 
-  /** Whether the lock is lost, or a write that frees it has been sent. */
+  /**
+   * Writes a session's last head of this epoch, on offer to a borrower. If that is rejected, either
+   * an earlier send landed or the lock is lost, and taking the profile back will tell which.
+   */
+  public CompletableFuture<Void> lend(Content content, String borrower, StorageClient client) {
+    if (isOver()) {
+      return failedFuture(lockLost());
+    }
+    lastSent = lastSent.next(content, false).lentTo(borrower);
+    released = true;
+    return client
+        .send(call(lastSent.toItem()))
+        .thenAccept(
+            written -> {
+              if (written) {
+                chunks().collectAll(content);
+              } else {
+                sweep();
+              }
+            });
+  }
+
+  @Override
   public boolean isOver() {
-    return lost.isDone() || lastSent.lock() == null;
+    return lost.isDone() || released;
+  }
+
+  @Override
+  public LockLostException lose() {
+    LockLostException loss = lockLost();
+    if (lost.complete(loss)) {
+      sweep();
+      handle.ended().complete(null);
+    }
+    return loss;
+  }
+
+  @Override
+  boolean isMine(Version stored) {
+    return stored.epoch() == acquired().version().epoch() && stored.sequence() >= acknowledged;
   }
 
   private Item advance(Content content, boolean unlock) {
     assert loop.isCurrent();
     lastSent = lastSent.next(content, unlock);
+    released = unlock;
     return lastSent.toItem();
   }
 
-  /** The lower bound keeps this holder out of a head that was erased and then recreated late. */
+  /** The lower bound keeps this holder out of a head that was pruned and then recreated late. */
   private StorageCall<Boolean> call(Item head) {
     Version version = head.version();
     return StorageCall.write(
@@ -188,7 +186,7 @@ public final class HeldLock {
   private void acknowledge(Version version, Content content) {
     acknowledged = Math.max(acknowledged, version.sequence());
     if (version.equals(lastSent.version())) {
-      chunks.collect(content);
+      chunks().collect(content);
     }
   }
 
@@ -199,7 +197,7 @@ public final class HeldLock {
         written
             ? completedFuture(Head.Fate.LANDED)
             : client
-                .readHead(acquired.address())
+                .readHead(acquired().address())
                 .thenApply(head -> head.map(it -> it.fateOf(version)).orElse(Head.Fate.UNKNOWN))
                 .exceptionally(unreadable -> Head.Fate.UNKNOWN);
     return fate.thenAccept(
@@ -208,7 +206,7 @@ public final class HeldLock {
             case LANDED -> {
               acknowledge(version, content);
               if (unlock) {
-                chunks.collectAll(content);
+                chunks().collectAll(content);
                 handle.ended().complete(null);
               }
             }
@@ -224,37 +222,11 @@ public final class HeldLock {
         });
   }
 
-  /** Ends the handle after someone else is seen to have changed the head. */
-  public LockLostException lose() {
-    LockLostException loss = lockLost();
-    if (lost.complete(loss)) {
-      loop.track(sweep());
-      handle.ended().complete(null);
-    }
-    return loss;
-  }
-
-  /** Deletes the chunks that the successor did not take over, such as those of an erased player. */
-  public CompletableFuture<Void> sweep() {
-    if (chunks.isEmpty()) {
-      return Futures.done();
-    }
-    return client
-        .about(id())
-        .readHead(acquired.address())
-        .thenAccept(
-            head -> {
-              if (head.isEmpty() || head.get().version().epoch() != acquired.version().epoch()) {
-                chunks.collectAll(head.map(Head::content).orElse(Content.EMPTY));
-              }
-            });
-  }
-
   private LockLostException lockLost() {
     return new LockLostException(id(), "another server or an operator has taken its lock");
   }
 
   private ProfileId id() {
-    return acquired.address().id();
+    return acquired().address().id();
   }
 }

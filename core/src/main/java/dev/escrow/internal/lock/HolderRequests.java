@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,12 +54,13 @@ final class HolderRequests {
   private final StorageClient client;
   private final RandomSource random;
   private final Timings timings;
-  private final String server;
+  private final Supplier<String> server;
   private final Consumer<HolderRequest> handler;
   private final Map<String, Set<Outgoing>> unsent = new HashMap<>();
   private final Set<Key> deleting = new HashSet<>();
   private Runnable cancelPoll = () -> {};
-  private boolean stopped;
+  private boolean stopped = true;
+  private long starts;
 
   /** The handler may see a request more than once. */
   HolderRequests(
@@ -66,7 +68,7 @@ final class HolderRequests {
       StorageClient client,
       RandomSource random,
       Timings timings,
-      String server,
+      Supplier<String> server,
       Consumer<HolderRequest> handler) {
     this.loop = loop;
     this.client = client.at(Priority.PROGRESS);
@@ -79,7 +81,7 @@ final class HolderRequests {
   /** Leaves a request for a server, in a record of its own if that server is of release 0.1.0. */
   Sent send(String recipient, HolderRequest request, boolean firstFormat) {
     Outgoing outgoing = new Outgoing(recipient, request);
-    if (recipient.equals(server)) {
+    if (recipient.equals(server.get()) && !stopped) {
       handler.accept(request);
       outgoing.stored.complete(null);
     } else if (firstFormat) {
@@ -92,8 +94,13 @@ final class HolderRequests {
 
   /** Starts looking for requests, twice a beat. */
   void start() {
-    if (!stopped) {
-      cancelPoll = loop.after(timings.beat().dividedBy(2), this::poll);
+    stopped = false;
+    pollLater(++starts);
+  }
+
+  private void pollLater(long start) {
+    if (!stopped && start == starts) {
+      cancelPoll = loop.after(timings.beat().dividedBy(2), () -> poll(start));
     }
   }
 
@@ -105,10 +112,11 @@ final class HolderRequests {
 
   private void enqueue(Outgoing outgoing) {
     outgoing.record = null;
+    loop.trackCleanup(outgoing.stored);
     boolean idle = !unsent.containsKey(outgoing.recipient);
     unsent.computeIfAbsent(outgoing.recipient, first -> new LinkedHashSet<>()).add(outgoing);
     if (idle) {
-      loop.track(loop.submit(() -> flush(outgoing.recipient)));
+      loop.execute(() -> flush(outgoing.recipient));
     }
   }
 
@@ -146,12 +154,12 @@ final class HolderRequests {
     return written;
   }
 
-  private void poll() {
+  private void poll(long start) {
     client
         .at(Priority.PRESENCE)
-        .send(StorageCall.list(Beat.partition(server), HolderRequest.PREFIX))
+        .send(StorageCall.list(Beat.partition(server.get()), HolderRequest.PREFIX))
         .thenAccept(items -> items.forEach(this::take))
-        .whenComplete((taken, failure) -> start());
+        .whenComplete((taken, failure) -> pollLater(start));
   }
 
   private void take(Item item) {
@@ -162,7 +170,7 @@ final class HolderRequests {
     try {
       requests = HolderRequest.parse(item);
     } catch (EscrowException unreadable) {
-      LOG.warn("Server {} ignores a request that it cannot read", server, unreadable);
+      LOG.warn("Server {} ignores a request that it cannot read", server.get(), unreadable);
       return; // It stays in the set, so this is said once.
     }
     requests.stream().filter(it -> it.kind() != HolderRequest.Kind.MAIL).forEach(handler);
@@ -200,7 +208,7 @@ final class HolderRequests {
       Written sent = record;
       if (sent != null) {
         record = null;
-        loop.track(
+        loop.trackCleanup(
             Futures.ended(sent.write)
                 .thenCompose(written -> client.send(StorageCall.delete(sent.item))));
         sent.requests.stream()
@@ -209,6 +217,7 @@ final class HolderRequests {
             .forEach(HolderRequests.this::enqueue);
       } else if (unsent.containsKey(recipient)) {
         unsent.get(recipient).remove(this);
+        stored.complete(false);
       }
     }
   }

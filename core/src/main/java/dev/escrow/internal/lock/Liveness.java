@@ -184,7 +184,7 @@ public final class Liveness {
           .send(StorageCall.delete(beat))
           .thenApply(
               deleted -> {
-                loop.track(sweepRequests());
+                loop.trackCleanup(sweepRequests());
                 if (deleted) {
                   onReaped.accept(server);
                   LOG.warn(

@@ -2,7 +2,9 @@ package dev.escrow.internal.lock;
 
 import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.format.Lock;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * One acquisition's id and signals, from before its first write until no head can name it. A lock
@@ -13,6 +15,7 @@ public final class LockHandle {
   private final CompletableFuture<Void> asked = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private Runnable onMail = () -> {};
+  private Consumer<String> onAskedToLend = borrower -> {};
   private Runnable onMaybeLost = () -> {};
   private boolean maybeLost;
 
@@ -43,8 +46,14 @@ public final class LockHandle {
     }
   }
 
-  void receive(HolderRequest.Kind kind) {
-    switch (kind) {
+  /** Sets what happens when a transaction elsewhere asks to borrow the profile. */
+  public void onAskedToLend(Consumer<String> lend) {
+    onAskedToLend = lend;
+  }
+
+  void receive(HolderRequest request) {
+    switch (request.kind()) {
+      case LEND -> Optional.ofNullable(request.borrower()).ifPresent(onAskedToLend);
       case RELEASE -> asked.complete(null);
       case MAIL -> onMail.run();
     }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.internal.client.Monitor;
+import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
@@ -16,6 +17,7 @@ import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.storage.Condition;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,22 +25,30 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A server's locks: what all its acquisitions share. */
 public final class LockManager {
+  /** A server that has needed no lock for this many beats stops beating. */
+  private static final int IDLE_BEATS = 10;
+
   private final EventLoop loop;
   private final StorageClient client;
   private final RandomSource random;
   private final Monitor monitor;
 
-  private final String server;
+  private final Supplier<String> server;
+  private final Timings timings;
+  private final boolean stateless;
   private final Heartbeat heartbeat;
   private final Liveness liveness;
   private final HolderRequests requests;
   private final StallDetector<Address> heads;
   private final Crowds crowds;
   private final Map<String, LockHandle> handles = new LinkedHashMap<>();
+  private @Nullable CompletableFuture<Void> verified;
+  private Runnable cancelRest = () -> {};
 
   /** Any thread. */
   public LockManager(
@@ -47,7 +57,10 @@ public final class LockManager {
       RandomSource random,
       Monitor monitor,
       Timings timings,
-      String server) {
+      Supplier<String> server,
+      boolean stateless) {
+    this.timings = timings;
+    this.stateless = stateless;
     this.loop = loop;
     this.client = client;
     this.random = random;
@@ -70,10 +83,53 @@ public final class LockManager {
    */
   public CompletableFuture<HeldLock> acquire(
       LockRequest request, StorageClient about, boolean withChunks) {
-    LockHandle handle = new LockHandle(new Lock(server, random.token(), request.lease()));
+    cancelRest.run();
+    LockHandle handle =
+        new LockHandle(new Lock(server.get(), random.token(), request.lease(), request.lends()));
     handles.put(handle.lock().id(), handle);
-    loop.track(handle.ended()).thenRun(() -> handles.remove(handle.lock().id()));
+    loop.track(handle.ended()).thenRun(() -> forget(handle));
     return new Acquisition(this, loop, about, random, monitor, request, handle).start(withChunks);
+  }
+
+  /** Reads a head for one write with no lock, or fails with a {@link ConflictException}. */
+  public CompletableFuture<OptimisticWriter> readOptimistically(
+      LockRequest request, StorageClient about, boolean withChunks) {
+    Address address = request.address();
+    return about
+        .send(StorageCall.list(address.partition(), withChunks ? "" : Address.HEAD))
+        .thenCombine(verified(), (items, fit) -> Listing.parse(address, items))
+        .thenApply(
+            listing -> {
+              Head head = listing.head();
+              request.inspect().accept(head == null ? Head.created(address, 0, null) : head);
+              // Release 0.1.0, and a sweep where there is no head, would delete this writer's
+              // chunks.
+              if (head == null
+                  || listing.firstFormat()
+                  || head.erasing()
+                  || head.lock() != null
+                  || !listing.waiters().isEmpty()) {
+                throw new ConflictException();
+              }
+              return new OptimisticWriter(loop, about, random, head, listing.chunks());
+            });
+  }
+
+  /** Waits for a session's profile to come back from its borrower, and returns the new lock. */
+  public CompletableFuture<HeldLock> reclaim(HeldLock lender, StorageClient about) {
+    return new Reclaiming(loop, about, random, lender).run();
+  }
+
+  /** The lease of this server's brief locks. */
+  public Lock.Lease leaseFor(Timings call) {
+    UnaryOperator<Duration> limit =
+        ttl -> stateless ? Collections.min(List.of(ttl, Lock.Lease.STATELESS_TTL)) : ttl;
+    return new Lock.Lease(limit.apply(call.lockTtl()), limit.apply(call.txTtl()), stateless);
+  }
+
+  /** Whether this server has no beat, and may be frozen whenever no call is running. Any thread. */
+  public boolean isStateless() {
+    return stateless;
   }
 
   /**
@@ -93,7 +149,7 @@ public final class LockManager {
             client.about(request.address().id()),
             random,
             request,
-            new Lock(server, random.token(), null));
+            new Lock(server.get(), random.token(), null));
     return awaitRelease(wait, look, unwanted).whenComplete((head, failure) -> wait.withdraw(true));
   }
 
@@ -154,12 +210,14 @@ public final class LockManager {
 
   /** Withdraws this server's presence. */
   public CompletableFuture<Void> leave() {
+    cancelRest.run();
     requests.stop();
     return heartbeat.leave();
   }
 
-  Heartbeat heartbeat() {
-    return heartbeat;
+  /** Completes when this server may take locks. */
+  CompletableFuture<Void> ready() {
+    return stateless ? verified() : heartbeat.ensureStarted(verified());
   }
 
   HolderRequests requests() {
@@ -175,12 +233,12 @@ public final class LockManager {
   }
 
   boolean isLocal(Lock lock) {
-    return lock.server().equals(server);
+    return lock.server().equals(server.get());
   }
 
   /** Whether whoever made this acquisition is still there to finish it. */
   CompletableFuture<Liveness.Verdict> livenessOf(String holder, String acquisition) {
-    if (!holder.equals(server)) {
+    if (!holder.equals(server.get())) {
       return liveness.of(holder);
     }
     return completedFuture(
@@ -194,10 +252,31 @@ public final class LockManager {
     return local == null ? slept : slept.acceptEither(local.ended(), woken -> {});
   }
 
+  private CompletableFuture<Void> verified() {
+    if (verified == null || verified.isCompletedExceptionally()) {
+      verified = client.at(Priority.PROGRESS).sendInBackground(StorageCall.verify());
+    }
+    return verified;
+  }
+
+  private void forget(LockHandle handle) {
+    handles.remove(handle.lock().id());
+    if (handles.isEmpty() && !stateless) {
+      cancelRest = loop.after(timings.beat().multipliedBy(IDLE_BEATS), this::restIfIdle);
+    }
+  }
+
+  private void restIfIdle() {
+    if (handles.isEmpty()) {
+      requests.stop();
+      heartbeat.rest();
+    }
+  }
+
   private void receive(HolderRequest request) {
     LockHandle handle = handles.get(request.lockId());
     if (handle != null) {
-      handle.receive(request.kind());
+      handle.receive(request);
     } else if (request.kind() == HolderRequest.Kind.RELEASE && request.address() != null) {
       loop.track(freeIfOrphan(request.address(), request.lockId()));
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lease null for a session
  * @param inspect sees each head before anything is written, and throws to refuse it
+ * @param lends whether the session lends its profile
  */
 public record LockRequest(
     Address address,
@@ -20,9 +21,23 @@ public record LockRequest(
     Manner manner,
     Timings timings,
     Deadline deadline,
-    Consumer<Head> inspect) {
+    Consumer<Head> inspect,
+    boolean lends) {
+  /** A request for a lock that is never lent. */
+  public LockRequest(
+      Address address,
+      Lock.@Nullable Lease lease,
+      Manner manner,
+      Timings timings,
+      Deadline deadline,
+      Consumer<Head> inspect) {
+    this(address, lease, manner, timings, deadline, inspect, false);
+  }
+
   /** How to deal with whoever is in the way. */
   public enum Manner {
+    /** Takes no lock, and gives up with a {@link ConflictException} if anyone has or wants it. */
+    OPTIMISTIC,
     /** Waits its turn. */
     WAIT,
     /** Also asks a live session to end. */

@@ -2,34 +2,23 @@ package dev.escrow.internal.mail;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.Timings;
-import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
-import dev.escrow.internal.format.Address;
 import dev.escrow.internal.profile.LockedProfile;
 import dev.escrow.internal.profile.Participation;
-import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
-import dev.escrow.internal.text.Redaction;
-import dev.escrow.internal.tx.Draft;
 import dev.escrow.internal.tx.ProfileHandle;
-import dev.escrow.internal.tx.TransactionPlan;
-import dev.escrow.internal.tx.Workspace;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,14 +44,13 @@ public final class MailClaimer<T> {
   private static final Duration RECONSIDER_AFTER = Duration.ofSeconds(1);
 
   private final EventLoop loop;
-  private final StorageClient client;
+
   private final RandomSource random;
   private final Callbacks callbacks;
   private final ProfileHandle<T> session;
   private final LockedProfile<T> profile;
   private final Mailroom<T, ?> mailroom;
-  private final ProfileHandle<Inbox> inbox;
-  private final Consumer<MailRefusal> onRefused;
+
   private Runnable cancelNext = () -> {};
   private boolean running;
   private boolean nudgedMeanwhile;
@@ -72,22 +60,18 @@ public final class MailClaimer<T> {
 
   public MailClaimer(
       EventLoop loop,
-      StorageClient client,
       RandomSource random,
       Callbacks callbacks,
       ProfileHandle<T> session,
       LockedProfile<T> profile,
-      Mailroom<T, ?> mailroom,
-      Consumer<MailRefusal> onRefused) {
+      Mailroom<T, ?> mailroom) {
     this.loop = loop;
-    this.client = client;
+
     this.random = random;
     this.callbacks = callbacks;
     this.session = session;
     this.profile = profile;
     this.mailroom = mailroom;
-    this.inbox = mailroom.inboxOf(session.id());
-    this.onRefused = onRefused;
   }
 
   /** Stops the timers, once the session has ended. */
@@ -105,10 +89,9 @@ public final class MailClaimer<T> {
     running = true;
     cancelNext.run();
     CompletableFuture<Boolean> claimed =
-        new ProfileReader(loop, client, Address.inboxOf(session.id()))
-            .view(InboxSchema.INSTANCE, callbacks)
-            .thenCompose(
-                view -> isWorthClaiming(view.map(it -> it.value().letters()).orElse(List.of())))
+        mailroom
+            .waiting(session.id())
+            .thenCompose(this::isWorthClaiming)
             .thenCompose(worth -> worth && !isOver() ? claim() : completedFuture(true));
     loop.track(claimed)
         .whenComplete(
@@ -135,7 +118,7 @@ public final class MailClaimer<T> {
         letter -> {
           try {
             T changed = mailroom.effectOf(session.id(), letter).apply(value.get());
-            profile.schema().accept(session.id(), value, changed);
+            profile.type().accept(session.id(), value, changed);
             return true;
           } catch (Throwable stillRefused) {
             return false;
@@ -172,11 +155,7 @@ public final class MailClaimer<T> {
     causes.forEach(
         (letter, cause) -> {
           if (!refused.contains(letter)) {
-            LOG.warn(
-                "{}: a message was refused, and stays in the inbox",
-                session,
-                Redaction.forLog(cause));
-            onRefused.accept(new MailRefusal(session.id(), letter.json(), cause));
+            mailroom.reportRefused(session.id(), letter, cause);
           }
         });
     refused = causes.keySet();
@@ -211,39 +190,12 @@ public final class MailClaimer<T> {
                 .await(letters.enqueue(reason -> {}), session.id(), "other work on its inbox")
                 .thenCompose(atFront -> letters.lock(timings, deadline))
             : Futures.done())
-        .thenCompose(locked -> callbacks.runOnWorker(session::enlist))
-        .thenCompose(
-            recipient -> {
-              Map<Object, Participation<?>> parties = new LinkedHashMap<>();
-              parties.put(session, recipient);
-              parties.put(inbox, letters);
-              return session
-                  .transactions()
-                  .run(TransactionPlan.internal(parties, null, timings, this::body));
-            })
+        .thenCompose(locked -> mailroom.claim(session, letters, timings))
         .whenComplete((result, failure) -> letters.finish(null))
         .thenApply(
             result -> {
-              result.value().ifPresent(this::noteRefused);
+              result.value().ifPresent(claimed -> noteRefused(claimed.refused()));
               return result.outcome().applied();
             });
-  }
-
-  /** Returns the messages that stay, with the reason for each. */
-  private Map<Letter, Throwable> body(Workspace workspace) {
-    Draft<T> recipient = workspace.draftOf(session);
-    Draft<Inbox> letters = workspace.draftOf(inbox);
-    List<Letter> kept = new ArrayList<>();
-    Map<Letter, Throwable> causes = new LinkedHashMap<>();
-    for (Letter letter : letters.get().letters()) {
-      try {
-        recipient.apply(mailroom.effectOf(session.id(), letter));
-      } catch (Throwable failure) {
-        causes.put(letter, failure);
-        kept.add(letter);
-      }
-    }
-    letters.set(new Inbox(kept));
-    return causes;
   }
 }

@@ -61,7 +61,8 @@ public final class Packer {
     this.address = acquired.address();
     this.chunks = chunks;
     this.policy = new SealPolicy(acquired.content(), acquired.toItem().size());
-    this.session = acquired.lock() != null && acquired.lock().isSession();
+    this.session =
+        acquired.lock() != null && acquired.lock().isSession() && acquired.borrower() == null;
   }
 
   /** Starts from stored data; {@code value} is null if it no longer encodes to those bytes. */

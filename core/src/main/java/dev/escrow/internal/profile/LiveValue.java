@@ -6,7 +6,6 @@ import dev.escrow.ProfileId;
 import dev.escrow.error.BusyException;
 import dev.escrow.error.EscrowException;
 import dev.escrow.internal.codec.Checked;
-import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.runtime.AsyncMutex;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.text.Redaction;
@@ -18,6 +17,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class LiveValue<T> {
   private record Deferred<T>(long position, UnaryOperator<T> change, CompletableFuture<T> result) {}
 
   private final ProfileId id;
-  private final Schema<T> schema;
+  private final ProfileType<T> type;
   private final Callbacks callbacks;
   private final Runnable onChanged;
   private final AtomicLong positions = new AtomicLong();
@@ -50,10 +50,10 @@ public final class LiveValue<T> {
   private volatile boolean held;
   private volatile @Nullable Supplier<EscrowException> refusal;
 
-  LiveValue(ProfileId id, Schema<T> schema, Callbacks callbacks, Runnable onChanged) {
+  LiveValue(ProfileId id, ProfileType<T> type, Callbacks callbacks, Runnable onChanged) {
     this.id = id;
-    this.schema = schema;
-    this.value = schema.template();
+    this.type = type;
+    this.value = type.schema().template();
     this.callbacks = callbacks;
     this.onChanged = onChanged;
   }
@@ -139,6 +139,22 @@ public final class LiveValue<T> {
     return catchUp(hold);
   }
 
+  /**
+   * Places a hold and begins it, for work that no game thread started. Updates that are waiting
+   * stay behind the transactions that they wait for.
+   *
+   * @param givenUp whether the work has ended meanwhile, so that nothing would end the hold
+   */
+  synchronized Checked<T> pause(long position, BooleanSupplier givenUp) {
+    if (givenUp.getAsBoolean()) {
+      throw new CancellationException();
+    }
+    holds.add(position);
+    held = true;
+    runningHold = position;
+    return value;
+  }
+
   /** Ends a hold, with its transaction's result if it has one, and runs what waited for it. */
   synchronized Checked<T> end(long hold, @Nullable Checked<T> committed) {
     holds.remove(hold);
@@ -178,8 +194,7 @@ public final class LiveValue<T> {
           callbacks.runFunction(
               () -> {
                 T changed = update.change.apply(before.get());
-                return schema.accept(
-                    id, before, requireNonNull(changed, "an update returned null"));
+                return type.accept(id, before, requireNonNull(changed, "an update returned null"));
               });
       result = after.get();
       set(after);

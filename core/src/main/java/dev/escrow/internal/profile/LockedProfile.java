@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.EndReason;
 import dev.escrow.Profile;
+import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.LockLostException;
 import dev.escrow.error.ProfileInactiveException;
@@ -13,17 +14,22 @@ import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
-import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.lock.LockRequest;
 import dev.escrow.internal.runtime.AsyncMutex;
 import dev.escrow.internal.runtime.Callbacks;
+import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +43,10 @@ import org.slf4j.LoggerFactory;
  * <p>A session has the lock from its load until it closes. A shared profile takes the lock when a
  * transaction needs it, and keeps it for a short turn while more are waiting. They differ in
  * nothing else.
+ *
+ * <p>A session that lends its profile lets a borrower in whenever no work of its own is using the
+ * lock, even ahead of a transaction that has its turn here and is still waiting for another
+ * profile.
  */
 public final class LockedProfile<T> {
   private static final Logger LOG = LoggerFactory.getLogger(LockedProfile.class);
@@ -82,8 +92,14 @@ public final class LockedProfile<T> {
   private final AsyncMutex queue;
   private final LiveValue<T> live;
   private volatile ProfileState state = ProfileState.UNLOCKED;
-  private @Nullable StoredProfile<T> stored;
+  private volatile @Nullable StoredProfile<T> stored;
   private CompletableFuture<Void> unlocked = Futures.done();
+
+  /** Held by whatever is using a session's lock. Only loans take it without a turn in the queue. */
+  private final AsyncMutex lockInUse;
+
+  private final Set<String> borrowers = new HashSet<>();
+  private AsyncMutex.@Nullable Ticket transactionsUse;
   private long lockedAt;
   private Runnable cancelTimer = () -> {};
 
@@ -108,7 +124,8 @@ public final class LockedProfile<T> {
     this.session = session;
     this.listener = listener;
     this.queue = new AsyncMutex(loop, this::unlockIfUnwanted);
-    this.live = new LiveValue<>(address.id(), type.schema(), callbacks, listener::changed);
+    this.lockInUse = new AsyncMutex(loop, () -> {});
+    this.live = new LiveValue<>(address.id(), type, callbacks, listener::changed);
   }
 
   /** Any thread. */
@@ -122,8 +139,13 @@ public final class LockedProfile<T> {
   }
 
   /** Any thread. */
-  public Schema<T> schema() {
-    return type.schema();
+  public ProfileType<T> type() {
+    return type;
+  }
+
+  /** Any thread. */
+  public List<String> owners() {
+    return stored().owners();
   }
 
   /** The state as the game sees it. Any thread. */
@@ -148,7 +170,7 @@ public final class LockedProfile<T> {
    */
   public Participation<T> enlist() {
     return new Participation<>(
-        address, type, () -> this, live.hold(), null, Participation.Patience.ORDINARY);
+        address, type, () -> this, live.hold(), Participation.Terms.ORDINARY);
   }
 
   /** Whether a crash now would lose an update. */
@@ -191,7 +213,10 @@ public final class LockedProfile<T> {
         () -> {
           if (closing == null) {
             closing = reason;
-            queue.joinEvenIfFull().outwaitingEviction().granted().thenRun(this::release);
+            AsyncMutex.Ticket last = queue.joinEvenIfFull().outwaitingEviction();
+            last.granted()
+                .thenCompose(atFront -> using(this::release))
+                .whenComplete((ended, failure) -> last.leave());
             abandonUnlessUpdatesWait();
             if (queue.size() > 1) {
               cancelTimer =
@@ -201,17 +226,81 @@ public final class LockedProfile<T> {
         });
   }
 
+  /**
+   * Saves the profile, lends it, takes it back, and adopts what is then stored. Updates wait
+   * meanwhile. If the profile cannot be had back, or no longer opens, the session ends.
+   */
+  public void lend(String borrower, Timings timings) {
+    if (!live.isClosed() && borrowers.add(borrower)) {
+      using(
+              () ->
+                  state == ProfileState.ACTIVE && !live.isClosed()
+                      ? runLoan(borrower, timings)
+                      : Futures.done())
+          .whenComplete((returned, failure) -> borrowers.remove(borrower));
+    }
+  }
+
+  private CompletableFuture<Void> runLoan(String borrower, Timings timings) {
+    StoredProfile<T> lent = stored();
+    long hold = live.position();
+    moveTo(ProfileState.LENT);
+    return callbacks
+        .runOnWorker(() -> live.pause(hold, () -> false))
+        .thenCompose(
+            value -> lent.lend(value, borrower, client, client.retryingForever(overdue -> {})))
+        .thenCompose(offered -> opener.reopen(lent.heldLock(), type, timings))
+        .handle(
+            (returned, failure) -> {
+              if (state != ProfileState.LENT) {
+                return null; // The lock was found to be lost.
+              }
+              if (failure == null) {
+                watch(returned);
+                return returned.value();
+              }
+              if (lent.lock().isOver()) {
+                lent.heldLock().lose();
+              } else {
+                moveTo(ProfileState.ACTIVE);
+              }
+              return null;
+            })
+        .thenCompose(
+            adopted ->
+                state == ProfileState.CLOSED ? Futures.done() : endHold(hold, adopted, false))
+        .thenRun(this::reportIfSaved);
+  }
+
   /** Takes a lock that has just been opened. */
   void start(StoredProfile<T> opened) {
-    stored = opened;
     live.startFrom(opened.value());
+    watch(opened);
+  }
+
+  private void watch(StoredProfile<T> opened) {
+    stored = opened;
     moveTo(ProfileState.ACTIVE);
     if (session) {
-      opened.lock().lost().thenAccept(this::lose);
+      opened.heldLock().lost().thenAccept(this::lose);
     } else {
       lockedAt = loop.now();
       cancelTimer = loop.after(TURN, this::unlockIfUnwanted);
     }
+  }
+
+  Lock.Lease leaseFor(Timings call) {
+    return opener.leaseFor(call);
+  }
+
+  /** Completes when the lock that the last transaction had is free, if it is not being kept. */
+  CompletableFuture<Void> unlocked() {
+    return unlocked;
+  }
+
+  /** Whether a session's lock could be used at once. */
+  boolean isFree() {
+    return session && state == ProfileState.ACTIVE && lockInUse.size() == 0;
   }
 
   StoredProfile<T> stored() {
@@ -247,17 +336,16 @@ public final class LockedProfile<T> {
    * @param finished completes if the transaction gives up meanwhile
    */
   CompletableFuture<Void> beginTransaction(LockRequest request, CompletableFuture<Void> finished) {
-    if (!session
-        && state == ProfileState.ACTIVE
-        && (isTurnOver() || !Objects.equals(request.lease(), stored().lock().lease()))) {
+    if (session) {
+      return beginInSession(request.deadline(), finished);
+    }
+    if (state == ProfileState.ACTIVE
+        && (isTurnOver() || !Objects.equals(request.lease(), stored().heldLock().lease()))) {
       unlockShared();
     }
     if (state == ProfileState.ACTIVE) {
       moveTo(ProfileState.IN_TRANSACTION);
       return Futures.done();
-    }
-    if (session) {
-      return failedFuture(requireNonNull(live.refusal()));
     }
     return request
         .deadline()
@@ -278,10 +366,37 @@ public final class LockedProfile<T> {
             });
   }
 
-  /** Frees a shared profile's lock, which the transaction has not used and will ask for again. */
+  private CompletableFuture<Void> beginInSession(
+      Deadline deadline, CompletableFuture<Void> finished) {
+    AsyncMutex.Ticket use = lockInUse.joinEvenIfFull();
+    return deadline
+        .await(use.granted(), address.id(), "its loan to another server")
+        .handle(
+            (granted, failure) -> {
+              if (failure != null || finished.isDone() || state != ProfileState.ACTIVE) {
+                use.leave();
+                throw new CompletionException(
+                    failure != null
+                        ? Futures.cause(failure)
+                        : Objects.requireNonNullElseGet(
+                            live.refusal(), CancellationException::new));
+              }
+              transactionsUse = use;
+              moveTo(ProfileState.IN_TRANSACTION);
+              return null;
+            });
+  }
+
+  /** Takes back a lock that the transaction will ask for again. A shared profile frees it. */
   void undoLock() {
-    moveTo(ProfileState.ACTIVE);
-    unlockShared();
+    if (state == ProfileState.IN_TRANSACTION) {
+      moveTo(ProfileState.ACTIVE);
+      if (session) {
+        requireNonNull(transactionsUse).leave();
+      } else {
+        unlockShared();
+      }
+    }
   }
 
   /** Refuses saves and transactions, waiting ones too, until the running one's outcome is known. */
@@ -301,21 +416,25 @@ public final class LockedProfile<T> {
    */
   CompletableFuture<Void> endTransaction(Supplier<CompletableFuture<Void>> applyResult) {
     boolean wasInDoubt = state == ProfileState.IN_DOUBT;
-    if (state != ProfileState.IN_TRANSACTION && !wasInDoubt) {
-      return applyResult.get(); // The session ended meanwhile.
-    }
-    moveTo(ProfileState.ACTIVE);
-    if (session) {
-      stored().sealIfDue();
-    } else {
-      unlockIfUnwanted();
+    AsyncMutex.Ticket use = transactionsUse;
+    if (state == ProfileState.IN_TRANSACTION || wasInDoubt) { // Or the session ended meanwhile.
+      moveTo(ProfileState.ACTIVE);
+      if (session) {
+        stored().sealIfDue();
+      } else {
+        unlockIfUnwanted();
+      }
     }
     return applyResult
         .get()
-        .thenRun(
-            () -> {
-              if (session && !stored().wouldLose(live.value())) {
-                listener.saved();
+        .whenComplete(
+            (applied, failure) -> {
+              if (use != null) {
+                use.leave();
+                reportIfSaved();
+                if (stored().mustSettle()) {
+                  confirmLock();
+                }
               }
               if (wasInDoubt && !live.isClosed()) {
                 listener.blocked(false);
@@ -323,9 +442,19 @@ public final class LockedProfile<T> {
             });
   }
 
-  /** Ends a hold. Updates that waited for it run on a worker, since they are the game's code. */
-  CompletableFuture<Void> endHold(long hold, @Nullable Checked<T> committed) {
-    return !live.hasUnanswered() && live.tryEnd(hold, committed)
+  private void reportIfSaved() {
+    if (!stored().wouldLose(live.value())) {
+      listener.saved();
+    }
+  }
+
+  /**
+   * Ends a hold. Updates that waited for it run on a worker, since they are the game's code.
+   *
+   * @param unplaced whether the hold may never have been placed, so that an update may be running
+   */
+  CompletableFuture<Void> endHold(long hold, @Nullable Checked<T> committed, boolean unplaced) {
+    return !(session && unplaced) && !live.hasUnanswered() && live.tryEnd(hold, committed)
         ? Futures.done()
         : Futures.ended(callbacks.runOnWorker(() -> live.end(hold, committed)));
   }
@@ -341,6 +470,9 @@ public final class LockedProfile<T> {
     if (state == ProfileState.IN_DOUBT) {
       unlock(stored()::abandon);
     }
+    if (transactionsUse != null) {
+      transactionsUse.leave();
+    }
   }
 
   private CompletableFuture<Void> inTurn(Supplier<CompletableFuture<Void>> write) {
@@ -352,8 +484,15 @@ public final class LockedProfile<T> {
     }
     return ticket
         .granted()
-        .thenCompose(granted -> write.get())
+        .thenCompose(granted -> using(write))
         .whenComplete((saved, failure) -> ticket.leave());
+  }
+
+  private CompletableFuture<Void> using(Supplier<CompletableFuture<Void>> work) {
+    AsyncMutex.Ticket use = lockInUse.join(address.id());
+    return use.granted()
+        .thenCompose(granted -> work.get())
+        .whenComplete((done, failure) -> use.leave());
   }
 
   /** Only waiting updates need a worker, so that a save need not queue behind the game's code. */
@@ -378,7 +517,13 @@ public final class LockedProfile<T> {
   }
 
   private boolean isTurnOver() {
-    return stored().lock().isOver() || loop.since(lockedAt).compareTo(TURN) >= 0;
+    StoredProfile<T> held = stored();
+    return held.lock().isOver()
+        || held.isOptimistic()
+        || held.isBorrowed()
+        || held.mustSettle()
+        || requireNonNull(held.heldLock().lease()).stateless()
+        || loop.since(lockedAt).compareTo(TURN) >= 0;
   }
 
   private void unlockIfUnwanted() {
@@ -390,16 +535,17 @@ public final class LockedProfile<T> {
   }
 
   private void unlockShared() {
-    unlock(stored().lock().isOver() ? retrying -> Futures.done() : stored()::release);
+    unlock(stored()::release);
   }
 
-  private void release() {
+  private CompletableFuture<Void> release() {
     if (state == ProfileState.ACTIVE) {
       listener.saving();
       unlock(
           retrying ->
               catchUp(Long.MAX_VALUE).thenCompose(value -> stored().release(value, retrying)));
     }
+    return unlocked;
   }
 
   /**
@@ -452,7 +598,8 @@ public final class LockedProfile<T> {
     stored().sweepWhenIdle();
     if (session) {
       moveTo(ProfileState.CLOSED);
-      boolean lost = failure != null && stored().lock().lost().isDone();
+      boolean lost = failure != null && stored().heldLock().lost().isDone();
+      lockInUse.evictWaiters(requireNonNull(live.refusal()));
       listener.closed(lost ? EndReason.LOCK_LOST : requireNonNull(closing), failure);
     } else {
       moveTo(ProfileState.UNLOCKED);

@@ -5,9 +5,12 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.Timings;
 import dev.escrow.error.EscrowException;
+import dev.escrow.error.ProfileNotFoundException;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Content;
+import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.lock.LockRequest;
 import dev.escrow.internal.runtime.AsyncMutex;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One transaction's use of one profile, from its place in the queue to its result. */
 public final class Participation<T> {
-  /** Stands for a hold that is placed only when the queue is joined. */
+  /** Stands for a hold that is placed only when the body begins. */
   static final long NO_HOLD = 0;
 
   /** How a participation waits. */
@@ -35,11 +38,22 @@ public final class Participation<T> {
     JUMPS_LINE
   }
 
+  /**
+   * What a handle asks of its profile.
+   *
+   * @param owners replaces the stored owners if the transaction commits, unless null
+   * @param mustExist whether a profile with no data is refused, rather than started from the
+   *     template
+   */
+  public record Terms(@Nullable List<String> owners, boolean mustExist, Patience patience) {
+    public static final Terms ORDINARY = new Terms(null, false, Patience.ORDINARY);
+  }
+
   private final Address address;
   private final ProfileType<T> type;
   private final Supplier<LockedProfile<T>> lookup;
-  private final @Nullable List<String> owners;
-  private final Patience patience;
+  private final Terms terms;
+  private final boolean held;
   private final CompletableFuture<Void> finished = new CompletableFuture<>();
   private long hold;
   private @Nullable LockedProfile<T> profile;
@@ -51,19 +65,23 @@ public final class Participation<T> {
       ProfileType<T> type,
       Supplier<LockedProfile<T>> lookup,
       long hold,
-      @Nullable List<String> owners,
-      Patience patience) {
+      Terms terms) {
     this.address = address;
     this.type = type;
     this.lookup = lookup;
     this.hold = hold;
-    this.owners = owners;
-    this.patience = patience;
+    this.held = hold != NO_HOLD;
+    this.terms = terms;
   }
 
   /** Any thread. */
   public Address address() {
     return address;
+  }
+
+  /** Any thread. */
+  public ProfileType<T> type() {
+    return type;
   }
 
   /** Any thread. */
@@ -86,8 +104,8 @@ public final class Participation<T> {
       requireUnfinished();
       if (ticket == null) {
         profile = lookup.get();
-        hold = hold == NO_HOLD ? profile.live().hold() : hold;
-        ticket = profile.enqueue(patience);
+        hold = held ? hold : profile.live().position();
+        ticket = profile.enqueue(terms.patience);
       }
     } catch (EscrowException | CancellationException refusal) {
       return failedFuture(refusal);
@@ -98,24 +116,29 @@ public final class Participation<T> {
 
   /** Gets the stored lock, at the front of the queue, unless it already has it. */
   public CompletableFuture<Void> lock(Timings timings, Deadline deadline) {
-    requireUnfinished();
-    if (isLocked()) {
-      return Futures.done();
-    }
-    Lock.Lease lease = new Lock.Lease(timings.lockTtl(), timings.txTtl());
-    LockRequest.Manner manner =
-        patience == Patience.JUMPS_LINE ? LockRequest.Manner.JUMP_LINE : LockRequest.Manner.WAIT;
-    return profile()
-        .beginTransaction(
-            new LockRequest(address, lease, manner, timings, deadline, type::inspect), finished)
-        .thenRun(() -> stored = profile().stored());
+    return open(
+        terms.patience == Patience.JUMPS_LINE
+            ? LockRequest.Manner.JUMP_LINE
+            : LockRequest.Manner.WAIT,
+        timings,
+        deadline);
+  }
+
+  /** As {@link #lock}, but only reads the head, for one optimistic write. */
+  public CompletableFuture<Void> readOptimistically(Timings timings, Deadline deadline) {
+    return open(LockRequest.Manner.OPTIMISTIC, timings, deadline);
   }
 
   public boolean isLocked() {
     return stored != null;
   }
 
-  /** Frees a brief lock that was taken out of order, and keeps the place in the queue. */
+  /** Whether {@link #lock} would succeed at once, and send nothing. */
+  public boolean isFree() {
+    return profile().isFree();
+  }
+
+  /** Gives back a lock that was taken out of order or in vain, and keeps the place in the queue. */
   public void undoLock() {
     if (isLocked() && !finished.isDone()) {
       stored = null;
@@ -130,12 +153,25 @@ public final class Participation<T> {
 
   /** The owners that the profile has if the transaction commits. Valid after {@link #lock}. */
   public List<String> owners() {
-    return owners != null ? owners : stored().owners();
+    return terms.owners != null ? terms.owners : stored().owners();
   }
 
-  /** The live value, with every earlier update. Called once, on a worker, after {@link #lock}. */
+  /** Whether the profile has data, or a session that will save it. Valid after {@link #lock}. */
+  public boolean exists() {
+    return !isBrief() || stored().exists();
+  }
+
+  /**
+   * Whether a session has the profile, here or on the server that lent it. Valid after {@link
+   * #lock}.
+   */
+  public boolean isOnline() {
+    return !isBrief() || stored().isBorrowed();
+  }
+
+  /** The live value, with every earlier update. Called on a worker, after {@link #lock}. */
   public Checked<T> begin() {
-    return profile().live().begin(hold);
+    return held ? profile().live().begin(hold) : profile().live().pause(hold, finished::isDone);
   }
 
   /** Whether the profile is locked only while transactions use it. */
@@ -146,6 +182,11 @@ public final class Participation<T> {
   /** Whether the lock ends with the transaction, so that a lone write can also free it. */
   public boolean endsLock() {
     return !profile().keepsLock();
+  }
+
+  /** Completes when the write that frees the lock after this transaction has been answered. */
+  public CompletableFuture<Void> unlocked() {
+    return profile == null ? Futures.done() : profile.unlocked();
   }
 
   /** Blocks the profile until {@link #finish} or {@link #leaveToRecovery}. */
@@ -164,7 +205,7 @@ public final class Participation<T> {
       return Futures.done();
     }
     LockedProfile<T> used = profile != null ? profile : lookup.get();
-    Supplier<CompletableFuture<Void>> applyResult = () -> used.endHold(hold, committed);
+    Supplier<CompletableFuture<Void>> applyResult = () -> used.endHold(hold, committed, !held);
     return (isLocked() ? used.endTransaction(applyResult) : applyResult.get())
         .whenComplete((ended, failure) -> leave());
   }
@@ -174,9 +215,42 @@ public final class Participation<T> {
     finished.complete(null);
     profile().leaveToRecovery();
     if (isBrief()) {
-      profile().endHold(hold, null);
+      profile().endHold(hold, null, false);
     }
     leave();
+  }
+
+  private CompletableFuture<Void> open(
+      LockRequest.Manner manner, Timings timings, Deadline deadline) {
+    requireUnfinished();
+    if (isLocked()) {
+      return Futures.done();
+    }
+    return profile()
+        .beginTransaction(
+            new LockRequest(
+                address, profile().leaseFor(timings), manner, timings, deadline, this::inspect),
+            finished)
+        .thenRun(
+            () -> {
+              stored = profile().stored();
+              if (terms.mustExist && !exists()) {
+                throw new ProfileNotFoundException(address.id());
+              }
+            });
+  }
+
+  /** Refuses what it can before anything is written, or any session disturbed. */
+  private void inspect(Head head) {
+    type.inspect(head);
+    Content content = head.content();
+    Lock holder = head.lock();
+    if (terms.mustExist
+        && holder == null
+        && content.payloads().isEmpty()
+        && (type.firstLoad() == null || content.tombstone() != null)) {
+      throw new ProfileNotFoundException(address.id());
+    }
   }
 
   private void requireUnfinished() {

@@ -7,15 +7,19 @@ import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.InvalidDataException;
+import dev.escrow.error.ProfileLockedException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.format.Payload;
+import dev.escrow.internal.lock.HeadWriter;
 import dev.escrow.internal.lock.HeldLock;
 import dev.escrow.internal.lock.LockManager;
 import dev.escrow.internal.lock.LockRequest;
+import dev.escrow.internal.lock.OptimisticWriter;
 import dev.escrow.internal.payload.ChunkCache;
 import dev.escrow.internal.payload.Packer;
 import dev.escrow.internal.payload.Unpacker;
@@ -74,9 +78,41 @@ public final class ProfileOpener {
             .about(request.address().id())
             .withBudget(request.timings())
             .at(request.lease() == null ? Priority.BACKGROUND : Priority.TRANSACTION);
+    boolean withChunks = cache.of(request.address()).isEmpty();
+    return open(
+        request.manner() == LockRequest.Manner.OPTIMISTIC
+            ? locks.readOptimistically(request, about, withChunks)
+            : locks.acquire(request, about, withChunks),
+        type,
+        owners,
+        request.timings(),
+        about);
+  }
+
+  /** Takes back a session's profile from its borrower, and opens it as it now is. */
+  <T> CompletableFuture<StoredProfile<T>> reopen(
+      HeldLock lender, ProfileType<T> type, Timings timings) {
+    StorageClient about = client.about(lender.acquired().address().id());
+    return open(
+        locks.reclaim(lender, about),
+        type,
+        null,
+        timings,
+        about.at(Priority.PROGRESS).retryingForever(overdue -> {}));
+  }
+
+  /** The lease of this server's brief locks. */
+  Lock.Lease leaseFor(Timings call) {
+    return locks.leaseFor(call);
+  }
+
+  private <T> CompletableFuture<StoredProfile<T>> open(
+      CompletableFuture<? extends HeadWriter> acquired,
+      ProfileType<T> type,
+      @Nullable List<String> owners,
+      Timings timings,
+      StorageClient about) {
     CompletableFuture<StoredProfile<T>> result = new CompletableFuture<>();
-    CompletableFuture<HeldLock> acquired =
-        locks.acquire(request, about, cache.of(request.address()).isEmpty());
     result.whenComplete((opened, failure) -> acquired.cancel(false));
     acquired.whenComplete(
         (lock, notLocked) -> {
@@ -84,7 +120,7 @@ public final class ProfileOpener {
             result.completeExceptionally(Futures.cause(notLocked));
             return;
           }
-          open(lock, type, owners, request.timings(), about)
+          read(lock, type, owners, timings, about)
               .whenComplete(
                   (opened, failure) -> {
                     if (failure != null || !result.complete(opened)) {
@@ -99,17 +135,27 @@ public final class ProfileOpener {
     return result;
   }
 
-  private <T> CompletableFuture<StoredProfile<T>> open(
-      HeldLock lock,
+  private <T> CompletableFuture<StoredProfile<T>> read(
+      HeadWriter lock,
       ProfileType<T> type,
       @Nullable List<String> owners,
       Timings timings,
       StorageClient about) {
     Head head = lock.acquired();
     return recovery
-        .recover(head, about)
+        .recover(head, lock.wasForced(), about)
         .thenCompose(
             content -> {
+              if (content.data() == null && lock instanceof OptimisticWriter) {
+                throw lock.lose(); // A head without data may be pruned, and its version come back.
+              }
+              if (head.borrower() != null
+                  && content.migrations().size() < type.schema().template().migrations().size()) {
+                throw new ProfileLockedException(
+                    head.address().id(),
+                    requireNonNull(head.lock()).server(),
+                    "its session is on a server that lacks a migration");
+              }
               Packer packer = new Packer(loop, client, head, lock.chunks());
               StoredProfile<T> stored =
                   new StoredProfile<>(
@@ -119,7 +165,7 @@ public final class ProfileOpener {
                       packer,
                       new Checkpointer(loop, random, head, type.history()),
                       content,
-                      type.schema(),
+                      type,
                       owners);
               CompletableFuture<Void> filled =
                   content.data() != null
@@ -138,7 +184,7 @@ public final class ProfileOpener {
       Payload data,
       List<String> migrations,
       StorageClient about) {
-    HeldLock lock = stored.lock();
+    HeadWriter lock = stored.lock();
     return new Unpacker(loop, stored.address(), about)
         .unpack(
             data,
@@ -150,7 +196,7 @@ public final class ProfileOpener {
               lock.chunks().inherit(unpacked.chunks());
               cache.put(
                   stored.address(),
-                  requireNonNull(lock.acquired().lock()).isSession()
+                  lock instanceof HeldLock held && held.lease() == null && !type.lends()
                       ? List.of()
                       : unpacked.chunks());
               return callbacks
@@ -190,13 +236,13 @@ public final class ProfileOpener {
                 imported.isEmpty()
                     ? Futures.done()
                     : callbacks
-                        .runOnWorker(() -> type.schema().accept(id, stored.value(), imported.get()))
+                        .runOnWorker(() -> type.accept(id, stored.value(), imported.get()))
                         .thenCompose(value -> stored.save(value, about)));
   }
 
   /** Waits for the unlock while storage answers, so that a mended server can load at once. */
   private static void giveBack(
-      HeldLock lock, StorageClient about, Throwable cause, CompletableFuture<?> result) {
+      HeadWriter lock, StorageClient about, Throwable cause, CompletableFuture<?> result) {
     Runnable report = () -> result.completeExceptionally(cause);
     lock.abandon(about.at(Priority.PROGRESS).retryingForever(overdue -> report.run()))
         .whenComplete((unlocked, ignored) -> report.run());

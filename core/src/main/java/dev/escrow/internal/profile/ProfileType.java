@@ -1,5 +1,7 @@
 package dev.escrow.internal.profile;
 
+import dev.escrow.ProfileId;
+import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Retention;
@@ -16,19 +18,42 @@ import org.jspecify.annotations.Nullable;
  *     stays as it is unless a transaction commits over it.
  * @param recordsChanges whether the ledger keeps what transactions change
  * @param history null to keep whatever history the head says
+ * @param attributes null to leave a head's attributes as they are
+ * @param lends whether its sessions lend their profiles to transactions on other servers
  */
 public record ProfileType<T>(
     Schema<T> schema,
     @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad,
     boolean replacesDamage,
     boolean recordsChanges,
-    @Nullable Retention history) {
+    @Nullable Retention history,
+    @Nullable Attributes<T> attributes,
+    boolean lends) {
+  /** A type that has no sessions, and no attributes of its own. */
+  public ProfileType(
+      Schema<T> schema,
+      @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad,
+      boolean replacesDamage,
+      boolean recordsChanges,
+      @Nullable Retention history) {
+    this(schema, firstLoad, replacesDamage, recordsChanges, history, null, false);
+  }
+
   /** A source that refuses damaged data. */
   public ProfileType(
       Schema<T> schema,
       @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad,
       boolean recordsChanges) {
     this(schema, firstLoad, false, recordsChanges, null);
+  }
+
+  /** As {@link Schema#accept}, and checks the attributes too. */
+  public Checked<T> accept(ProfileId profile, Checked<T> previous, T next) {
+    Checked<T> checked = schema.accept(profile, previous, next);
+    if (checked != previous && attributes != null) {
+      attributes.check(profile, () -> Optional.of(previous.get()), next);
+    }
+    return checked;
   }
 
   /** Refuses a head that this server could not open, so that nobody is disturbed for it. */

@@ -5,9 +5,7 @@ import dev.escrow.internal.format.Address;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.EventLoop;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a server's {@link LockedProfile}s. A shared one exists only while it is in use. */
 public final class Profiles {
@@ -16,6 +14,9 @@ public final class Profiles {
   private final Callbacks callbacks;
   private final ProfileOpener opener;
   private final Map<Address, LockedProfile<?>> shared = new HashMap<>();
+
+  /** The sessions that a shared handle on this server joins directly. */
+  private final Map<Address, LockedProfile<?>> lending = new HashMap<>();
 
   public Profiles(EventLoop loop, StorageClient client, Callbacks callbacks, ProfileOpener opener) {
     this.loop = loop;
@@ -31,25 +32,26 @@ public final class Profiles {
         new LockedProfile<>(
             loop, client, callbacks, opener, opened.address(), type, true, listener);
     profile.start(opened);
+    if (type.lends()) {
+      lending.put(opened.address(), profile);
+      opened.heldLock().handle().ended().thenRun(() -> lending.remove(opened.address(), profile));
+    }
     return profile;
   }
 
-  /**
-   * Starts a transaction's part in a shared profile. Any thread.
-   *
-   * @param owners replaces the stored owners if the transaction commits, unless null
-   */
+  /** Starts a transaction's part in a shared profile. Any thread. */
   public <T> Participation<T> enlistShared(
-      Address address,
-      ProfileType<T> type,
-      @Nullable List<String> owners,
-      Participation.Patience patience) {
+      Address address, ProfileType<T> type, Participation.Terms terms) {
     return new Participation<>(
-        address, type, () -> shared(address, type), Participation.NO_HOLD, owners, patience);
+        address, type, () -> shared(address, type), Participation.NO_HOLD, terms);
   }
 
   @SuppressWarnings("unchecked") // An address has one store, and so one type.
   private <T> LockedProfile<T> shared(Address address, ProfileType<T> type) {
+    LockedProfile<?> session = lending.get(address);
+    if (session != null && !session.live().isClosed()) {
+      return (LockedProfile<T>) session;
+    }
     LockedProfile.Listener forget =
         new LockedProfile.Listener() {
           @Override

@@ -4,66 +4,92 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
-import dev.escrow.Scheduler;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Link;
+import dev.escrow.internal.runtime.Deadline;
+import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.RandomSource;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Resolves a pending that its coordinator left behind. */
-public final class Recovery {
+/**
+ * Resolves a pending that its coordinator left behind.
+ *
+ * @param onMailed hears of the recipients of committed mail, whom its sender may never have told
+ */
+public record Recovery(EventLoop loop, RandomSource random, Consumer<ProfileId> onMailed) {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
-  private final Scheduler clock;
-  private final RandomSource random;
-  private final Consumer<ProfileId> onMailed;
+  /**
+   * How long an optimistic transaction has for its decision, once someone else wants a participant.
+   */
+  private static final Duration PATIENCE = Duration.ofMillis(250);
+
+  private static final Duration POLL = Duration.ofMillis(20);
 
   /**
-   * Names each recipient of committed mail to {@code onMailed}: its sender may never have told
-   * them.
+   * Returns the head's content without its pending. Unless the journal record already decides, it
+   * writes a ruling there, because a commit may be on its way and must find its attempt ruled out.
+   *
+   * @param forced whether the pending's coordinator had the lock, and so is known to have stopped
    */
-  public Recovery(Scheduler clock, RandomSource random, Consumer<ProfileId> onMailed) {
-    this.clock = clock;
-    this.random = random;
-    this.onMailed = onMailed;
-  }
-
-  /**
-   * Returns the head's content without its pending. It writes a ruling, rather than read the
-   * journal record, because a commit may be on its way and must find its attempt ruled out.
-   */
-  public CompletableFuture<Content> recover(Head head, StorageClient client) {
-    Content content = head.content();
-    Content.Pending pending = content.pending();
+  public CompletableFuture<Content> recover(Head head, boolean forced, StorageClient client) {
+    Content.Pending pending = head.content().pending();
     if (pending == null) {
-      return completedFuture(content);
+      return completedFuture(head.content());
     }
-    return client
-        .send(StorageCall.decide(Journal.ruleOut(pending.link(), random.epoch(), clock.now())))
+    return (forced
+            ? ruleOut(head, pending.link(), client)
+            : await(head, pending.link(), new Deadline(loop, PATIENCE), client))
         .thenApply(
-            item -> {
-              Journal journal = Journal.parse(item, head.address().id());
+            journal -> {
               boolean won = journal.wonBy(pending.link().attempt());
               LOG.debug(
                   "{}: recovered a transaction as {}",
                   head.address(),
                   won ? "committed" : "aborted");
-              if (won && head.address().inbox()) {
-                onMailed.accept(head.address().id());
-              } else if (won) {
-                requireNonNull(journal.entry()).members().stream()
-                    .map(Entry.Member::address)
-                    .filter(member -> member != null && member.inbox())
-                    .forEach(inbox -> onMailed.accept(inbox.id()));
+              if (won && forced) {
+                tellRecipients(head.address(), requireNonNull(journal.entry()));
               }
-              return content.resolvedBy(journal);
+              return head.content().resolvedBy(journal);
             });
+  }
+
+  private CompletableFuture<Journal> await(
+      Head head, Link link, Deadline patience, StorageClient client) {
+    return client
+        .readJournal(link.journal())
+        .thenCompose(
+            journal -> {
+              if (journal.isPresent() && journal.get().decides(link.attempt())) {
+                return completedFuture(journal.get());
+              }
+              return patience.passed()
+                  ? ruleOut(head, link, client)
+                  : loop.sleep(POLL).thenCompose(slept -> await(head, link, patience, client));
+            });
+  }
+
+  private CompletableFuture<Journal> ruleOut(Head head, Link link, StorageClient client) {
+    return client
+        .send(StorageCall.decide(Journal.ruleOut(link, random.epoch(), loop.scheduler().now())))
+        .thenApply(item -> Journal.parse(item, head.address().id()));
+  }
+
+  /** An inbox answers only for itself, or recovering all of a mass mailing would be quadratic. */
+  private void tellRecipients(Address recovered, Entry entry) {
+    (recovered.inbox() ? Stream.of(recovered) : entry.members().stream().map(Entry.Member::address))
+        .filter(member -> member != null && member.inbox())
+        .forEach(inbox -> onMailed.accept(inbox.id()));
   }
 }

@@ -19,6 +19,9 @@ public final class EventLoop implements Executor {
   /** Under an injected scheduler the machine must not matter, or a seed would not replay. */
   private static final int MIN_WORKERS = 4;
 
+  /** The most requests that follow each other in one cleanup. */
+  private static final int LONGEST_CLEANUP = 4;
+
   private static final Duration STALL_LIMIT = Duration.ofSeconds(10);
 
   private final Scheduler scheduler;
@@ -30,6 +33,7 @@ public final class EventLoop implements Executor {
   private final BoundedExecutor senders;
   private final Set<Runnable> sleepers = new LinkedHashSet<>();
   private final CompletableFuture<Void> idle = new CompletableFuture<>();
+  private final Set<CompletableFuture<?>> cleanups = new LinkedHashSet<>();
   private boolean awaitsIdle;
   private int tracked;
   private boolean stopped;
@@ -200,6 +204,30 @@ public final class EventLoop implements Executor {
     tracked++;
     future.whenComplete((value, failure) -> checkIdle(--tracked));
     return future;
+  }
+
+  /** As {@link #track}, for a request that a call leaves behind, such as a deletion. */
+  public <R> CompletableFuture<R> trackCleanup(CompletableFuture<R> future) {
+    cleanups.add(future);
+    future.whenComplete((value, failure) -> cleanups.remove(future));
+    return track(future);
+  }
+
+  /**
+   * Completes when the present cleanups and their sequels have. Other calls cannot put that off for
+   * long.
+   */
+  public CompletableFuture<Void> cleanedUp() {
+    return cleanedUp(LONGEST_CLEANUP);
+  }
+
+  private CompletableFuture<Void> cleanedUp(int rounds) {
+    return submit(
+        () ->
+            cleanups.isEmpty() || rounds == 0
+                ? Futures.done()
+                : Futures.forAll(List.copyOf(cleanups), Futures::ended)
+                    .thenCompose(ended -> cleanedUp(rounds - 1)));
   }
 
   /** Completes the first time from now that no tracked work is running. */

@@ -15,7 +15,6 @@ import dev.escrow.TransactionBuilder;
 import dev.escrow.error.UnsavedProfilesException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageClient;
-import dev.escrow.internal.codec.MessageCodec;
 import dev.escrow.internal.engine.Engine;
 import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.runtime.Callbacks;
@@ -38,7 +37,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +48,7 @@ public final class Server implements Escrow {
   /** The part of the close deadline that is kept for withdrawing the server's presence. */
   private static final int LEAVING_SHARE = 25;
 
-  private final String serverId;
+  private final Supplier<String> serverId;
   private final EventLoop loop;
   private final StorageClient client;
   private final Monitor monitor;
@@ -71,7 +70,7 @@ public final class Server implements Escrow {
     this.client =
         new StorageClient(
             settings.storage(), loop, random, monitor, timings, settings.maxConcurrentRequests());
-    this.serverId = settings.name() + "-" + random.token();
+    this.serverId = random.lazyId(settings.name());
     this.engine =
         Engine.assemble(
             loop,
@@ -81,6 +80,7 @@ public final class Server implements Escrow {
             callbacks,
             timings,
             serverId,
+            settings.stateless(),
             settings.policy(),
             settings.transactionListeners());
     this.sessions =
@@ -115,7 +115,7 @@ public final class Server implements Escrow {
 
   @Override
   public String serverId() {
-    return serverId;
+    return serverId.get();
   }
 
   @Override
@@ -186,7 +186,7 @@ public final class Server implements Escrow {
       closed.complete(null);
     } else if (reported.compareAndSet(false, true)) {
       UnsavedProfilesException report = new UnsavedProfilesException(unsaved);
-      LOG.error("Server {} has closed", serverId, report);
+      LOG.error("Server {} has closed", serverId.get(), report);
       closed.completeExceptionally(report);
     }
   }
@@ -212,12 +212,18 @@ public final class Server implements Escrow {
     if (!storeNames.add(name)) {
       throw new IllegalArgumentException("this server already has a store named " + name);
     }
-    return new Store<>(loop, client, callbacks, engine.shared(), sessions, name, kind);
+    return new Store<>(
+        loop,
+        client,
+        callbacks,
+        engine.shared(),
+        engine.locks().isStateless() ? null : sessions,
+        name,
+        kind);
   }
 
-  <T, M> Mailroom<T, M> mailroom(
-      Class<M> type, MessageCodec<M> codec, BiFunction<T, M, T> handler, boolean recordsChanges) {
-    return new Mailroom<>(engine.shared(), engine.locks(), type, codec, handler, recordsChanges);
+  <T, M> Mailroom<T, M> mailroom(Mailroom.Settings<T, M> settings) {
+    return new Mailroom<>(loop, client, callbacks, engine.shared(), engine.locks(), settings);
   }
 
   Scheduler scheduler() {

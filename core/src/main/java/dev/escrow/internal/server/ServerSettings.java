@@ -24,4 +24,5 @@ public record ServerSettings(
     @Nullable Executor callbackExecutor,
     @Nullable Scheduler scheduler,
     @Nullable RandomGenerator random,
-    List<Consumer<TransactionEnded>> transactionListeners) {}
+    List<Consumer<TransactionEnded>> transactionListeners,
+    boolean stateless) {}

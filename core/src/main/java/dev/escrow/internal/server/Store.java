@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.KeyPage;
 import dev.escrow.LoadOptions;
+import dev.escrow.Mailbox;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
@@ -16,7 +17,6 @@ import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.history.Checkpoints;
-import dev.escrow.internal.mail.Inbox;
 import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.runtime.Callbacks;
@@ -26,9 +26,6 @@ import dev.escrow.internal.session.SessionType;
 import dev.escrow.internal.session.Sessions;
 import dev.escrow.internal.shared.SharedProfiles;
 import dev.escrow.internal.text.Texts;
-import dev.escrow.internal.tx.ProfileHandle;
-import dev.escrow.internal.tx.Recipients;
-import dev.escrow.internal.tx.TransactionSetup;
 import dev.escrow.storage.Item;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -39,12 +36,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link ProfileStore}. Thread-safe. */
-final class Store<T> implements ProfileStore<T>, Recipients {
+final class Store<T> implements ProfileStore<T> {
   private final EventLoop loop;
   private final StorageClient client;
   private final Callbacks callbacks;
   private final SharedProfiles shared;
-  private final Sessions sessions;
+  private final @Nullable Sessions sessions;
   private final String name;
   private final SessionType<T> kind;
 
@@ -53,7 +50,7 @@ final class Store<T> implements ProfileStore<T>, Recipients {
       StorageClient client,
       Callbacks callbacks,
       SharedProfiles shared,
-      Sessions sessions,
+      @Nullable Sessions sessions,
       String name,
       SessionType<T> kind) {
     this.loop = loop;
@@ -72,12 +69,26 @@ final class Store<T> implements ProfileStore<T>, Recipients {
 
   @Override
   public CompletableFuture<Profile<T>> load(String key, LoadOptions options) {
+    if (sessions == null) {
+      throw new IllegalStateException(
+          "a stateless server has no sessions: use existing(key) or shared(key)");
+    }
     return sessions.load(idOf(key), kind, options);
   }
 
   @Override
   public SharedProfile<T> shared(String key) {
-    return shared.profile(idOf(key), kind.profile());
+    return shared.profile(idOf(key), kind.profile(), kind.mail(), false);
+  }
+
+  @Override
+  public SharedProfile<T> existing(String key) {
+    return shared.profile(idOf(key), kind.profile(), kind.mail(), true);
+  }
+
+  @Override
+  public <M> Mailbox<M> inbox(String key, Class<M> type) {
+    return mailroom().mailbox(idOf(key), type);
   }
 
   @Override
@@ -107,17 +118,7 @@ final class Store<T> implements ProfileStore<T>, Recipients {
 
   @Override
   public CompletableFuture<Outcome> send(String key, String id, Object message) {
-    requireNonNull(message, "message");
-    ProfileHandle<Inbox> inbox = mailroom().inboxOf(idOf(key));
-    return new TransactionSetup(inbox.transactions(), List.of(inbox), inbox.timings())
-        .id(id)
-        .paid(false)
-        .run(tx -> tx.send(this, key, message));
-  }
-
-  @Override
-  public Delivery<?> address(String key, Object message) {
-    return mailroom().address(idOf(key), message);
+    return shared(key).send(id, message);
   }
 
   /** Skips empty pages, which are common when the table holds much else. */
@@ -136,7 +137,10 @@ final class Store<T> implements ProfileStore<T>, Recipients {
                                     new KeyPage(keys, Optional.ofNullable(page.next())))));
   }
 
-  /** A profile whose first transaction is not settled yet exists if that transaction has won. */
+  /**
+   * A profile whose first transaction or whose deletion is not settled yet exists as the journal
+   * says.
+   */
   private CompletableFuture<List<String>> savedKeys(List<Item> heads) {
     Set<String> keys = new LinkedHashSet<>();
     return Futures.forAll(
@@ -144,7 +148,7 @@ final class Store<T> implements ProfileStore<T>, Recipients {
             item -> {
               Address address = Address.parse(item.key().partition()).orElseThrow();
               keys.add(address.id().key());
-              return Head.holdsData(item)
+              return Head.holdsData(item) && !Head.mayBeDeleted(item)
                   ? Futures.done()
                   : new ProfileReader(loop, client, address)
                       .resolve(Head.parse(address, item))

@@ -18,13 +18,16 @@ import dev.escrow.internal.codec.Schemas;
 import dev.escrow.internal.codec.Validator;
 import dev.escrow.internal.format.Retention;
 import dev.escrow.internal.mail.Mailroom;
+import dev.escrow.internal.profile.Attributes;
 import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.runtime.BoundedExecutor;
 import dev.escrow.internal.session.Listeners;
 import dev.escrow.internal.session.SessionType;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -54,6 +57,8 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   private final List<Consumer<Profile<T>>> blocked = new ArrayList<>();
   private final List<Consumer<Profile<T>>> unblocked = new ArrayList<>();
   private final List<Consumer<MailRefusal>> mailRefused = new ArrayList<>();
+  private final Map<String, Function<? super T, ?>> attributes = new LinkedHashMap<>();
+  private boolean lends;
   private int maxBytes = SchemaSettings.MAX_BYTES;
   private boolean recordChanges = true;
   private @Nullable T template;
@@ -154,6 +159,21 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   }
 
   @Override
+  public StoreBuilder<T> allowRemoteTransactions() {
+    this.lends = true;
+    return this;
+  }
+
+  @Override
+  public StoreBuilder<T> attribute(String name, Function<? super T, ?> value) {
+    if (attributes.putIfAbsent(Attributes.requireName(name), requireNonNull(value, "value"))
+        != null) {
+      throw new IllegalArgumentException("two attributes are named " + name);
+    }
+    return this;
+  }
+
+  @Override
   public StoreBuilder<T> onMailRefused(Consumer<MailRefusal> listener) {
     return add(mailRefused, listener);
   }
@@ -223,7 +243,11 @@ final class StoreSetup<T> implements StoreBuilder<T> {
       throw new IllegalArgumentException(
           "keepHistory needs the changes that recordChanges(false) turns off: a restore replays them");
     }
-    ProfileType<T> source = new ProfileType<>(schema, firstLoad, false, recordChanges, history);
+
+    Attributes<T> declared = new Attributes<>(attributes);
+    declared.check(null, Optional::empty, schema.template().get());
+    ProfileType<T> source =
+        new ProfileType<>(schema, firstLoad, false, recordChanges, history, declared, lends);
     Listeners<T> listeners =
         new Listeners<>(
             List.copyOf(changed),
@@ -231,15 +255,19 @@ final class StoreSetup<T> implements StoreBuilder<T> {
             List.copyOf(closing),
             List.copyOf(ended),
             List.copyOf(blocked),
-            List.copyOf(unblocked),
-            List.copyOf(mailRefused));
+            List.copyOf(unblocked));
     return server.register(
         name, new SessionType<>(source, listeners, mail == null ? null : mailroom(mail)));
   }
 
   private <M> Mailroom<T, M> mailroom(MailSetup<T, M> setup) {
     return server.mailroom(
-        setup.type, Schemas.messages(setup.type, mapper, migrations), setup.handler, recordChanges);
+        new Mailroom.Settings<>(
+            setup.type,
+            Schemas.messages(setup.type, mapper, migrations),
+            setup.handler,
+            List.copyOf(mailRefused),
+            recordChanges));
   }
 
   private <E> StoreBuilder<T> add(List<E> list, E element) {

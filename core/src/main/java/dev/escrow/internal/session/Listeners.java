@@ -1,7 +1,6 @@
 package dev.escrow.internal.session;
 
 import dev.escrow.EndReason;
-import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -14,11 +13,9 @@ public record Listeners<T>(
     List<BiConsumer<Profile<T>, EndReason>> closing,
     List<BiConsumer<Profile<T>, EndReason>> ended,
     List<Consumer<Profile<T>>> blocked,
-    List<Consumer<Profile<T>>> unblocked,
-    List<Consumer<MailRefusal>> mailRefused) {
+    List<Consumer<Profile<T>>> unblocked) {
   /** No listener at all. */
   static <T> Listeners<T> none() {
-    return new Listeners<>(
-        List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+    return new Listeners<>(List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
   }
 }

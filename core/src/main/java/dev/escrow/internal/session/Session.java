@@ -21,6 +21,7 @@ import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.tx.ProfileHandle;
+import dev.escrow.internal.tx.Recipients;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +44,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
   private final Timings timings;
   private final TransactionManager transactions;
   private final ProfileId id;
-  private final Set<String> owners;
+  private final @Nullable Recipients mail;
   private final SessionEvents<T> events;
   private final LockedProfile<T> profile;
   private final Autosave autosave;
@@ -71,7 +72,7 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
     this.timings = timings;
     this.transactions = transactions;
     this.id = opened.address().id();
-    this.owners = Owners.asSet(opened.owners());
+    this.mail = type.mail();
     this.events = new SessionEvents<>(loop, callbacks, timings, this, id, type.listeners());
     this.profile = profiles.session(opened, type.profile(), new Observer());
     this.autosave = new Autosave(loop, random, timings, profile, () -> events.beforeSave(false));
@@ -118,13 +119,23 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
   }
 
   @Override
+  public CompletableFuture<Integer> claimMail() {
+    return requireMail().claim(this);
+  }
+
+  @Override
+  public @Nullable Recipients mail() {
+    return mail;
+  }
+
+  @Override
   public State state() {
     return profile.visibleState();
   }
 
   @Override
   public Set<String> owners() {
-    return owners;
+    return Owners.asSet(profile.owners());
   }
 
   @Override
@@ -182,6 +193,13 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
       first.runHere();
     }
     return first.over();
+  }
+
+  /** Lets the game copy its live state in, and then lends the profile. On the loop. */
+  void lend(String borrower) {
+    if (state() != State.ENDED) {
+      loop.adopt(events.beforeSave(false)).thenRun(() -> profile.lend(borrower, timings));
+    }
   }
 
   /** Ends a session that the game never received, and so must not hear about. */

@@ -1,7 +1,6 @@
 package dev.escrow.internal.session;
 
 import dev.escrow.EndReason;
-import dev.escrow.MailRefusal;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
@@ -67,10 +66,6 @@ final class SessionEvents<T> {
         blocked ? "blocked" : "unblocked",
         blocked ? listeners.blocked() : listeners.unblocked(),
         it -> it.accept(profile));
-  }
-
-  void mailRefused(MailRefusal refusal) {
-    notifier.tell("mail refused", listeners.mailRefused(), it -> it.accept(refusal));
   }
 
   void ended(EndReason reason) {

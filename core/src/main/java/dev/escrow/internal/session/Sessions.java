@@ -232,7 +232,8 @@ public final class Sessions {
               askHolder ? LockRequest.Manner.ASK_HOLDER : LockRequest.Manner.WAIT,
               budget,
               deadline,
-              kind.profile()::inspect);
+              kind.profile()::inspect,
+              kind.profile().lends());
       CompletableFuture<StoredProfile<T>> opened = opener.open(request, kind.profile(), owners);
       result.whenComplete((profile, failure) -> opened.cancel(false));
       return opened;
@@ -249,26 +250,19 @@ public final class Sessions {
         throw closing();
       }
       session = started;
-      SessionEvents<T> events = started.events();
+
       started.closed().thenRun(() -> remove(started));
       result.complete(started);
 
       Runnable checkMail = () -> {};
       if (kind.mail() != null) {
         MailClaimer<T> claimer =
-            new MailClaimer<>(
-                loop,
-                client,
-                random,
-                callbacks,
-                started,
-                started.profile(),
-                kind.mail(),
-                events::mailRefused);
+            new MailClaimer<>(loop, random, callbacks, started, started.profile(), kind.mail());
         started.closed().thenRun(claimer::stop);
         checkMail = claimer::check;
       }
-      LockHandle lock = opened.lock().handle();
+      LockHandle lock = opened.heldLock().handle();
+      lock.onAskedToLend(started::lend);
       lock.listen(checkMail, started.autosave()::confirmLock);
       lock.asked().thenRun(() -> started.end(EndReason.HANDED_OFF, false));
       checkMail.run();

@@ -2,6 +2,7 @@ package dev.escrow.internal.shared;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
 import dev.escrow.SharedProfile;
 import dev.escrow.Timings;
@@ -11,6 +12,7 @@ import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.tx.PerCallTimings;
 import dev.escrow.internal.tx.ProfileHandle;
+import dev.escrow.internal.tx.Recipients;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +25,9 @@ record SharedHandle<T>(
     SharedProfiles shared,
     Address address,
     ProfileType<T> type,
+    @Nullable Recipients mail,
     @Nullable List<String> owners,
+    boolean mustExist,
     Timings timings)
     implements SharedProfile<T>, ProfileHandle<T> {
   @Override
@@ -37,13 +41,25 @@ record SharedHandle<T>(
   }
 
   @Override
+  public CompletableFuture<Integer> claimMail() {
+    return requireMail().claim(this);
+  }
+
+  @Override
+  public CompletableFuture<Outcome> send(String id, Object message) {
+    return requireMail().send(this, id, requireNonNull(message, "message"));
+  }
+
+  @Override
   public SharedProfile<T> withOwners(Set<String> named) {
-    return new SharedHandle<>(shared, address, type, Owners.checked(named), timings);
+    return new SharedHandle<>(
+        shared, address, type, mail, Owners.checked(named), mustExist, timings);
   }
 
   @Override
   public SharedProfile<T> withTimings(UnaryOperator<Timings> change) {
-    return new SharedHandle<>(shared, address, type, owners, PerCallTimings.of(timings, change));
+    return new SharedHandle<>(
+        shared, address, type, mail, owners, mustExist, PerCallTimings.of(timings, change));
   }
 
   @Override

@@ -11,11 +11,13 @@ import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.profile.Profiles;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.tx.ProfileHandle;
+import dev.escrow.internal.tx.Recipients;
 import dev.escrow.internal.tx.TransactionManager;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a server's handles on shared profiles, and batches their updates. Any thread. */
 public final class SharedProfiles {
@@ -34,18 +36,20 @@ public final class SharedProfiles {
   }
 
   /** A handle for the game. */
-  public <T> SharedProfile<T> profile(ProfileId id, ProfileType<T> type) {
-    return new SharedHandle<>(this, Address.profile(id), type, null, timings);
+  public <T> SharedProfile<T> profile(
+      ProfileId id, ProfileType<T> type, @Nullable Recipients mail, boolean mustExist) {
+    return new SharedHandle<>(this, Address.profile(id), type, mail, null, mustExist, timings);
   }
 
   /** A handle for Escrow's own use. */
   public <T> ProfileHandle<T> handle(Address address, ProfileType<T> type) {
-    return new SharedHandle<>(this, address, type, null, timings);
+    return new SharedHandle<>(this, address, type, null, null, false, timings);
   }
 
   /** A part in a transaction that goes ahead of all who wait for the profile. */
   public <T> Participation<T> enlistFirst(Address address, ProfileType<T> type) {
-    return profiles.enlistShared(address, type, null, Participation.Patience.JUMPS_LINE);
+    return profiles.enlistShared(
+        address, type, new Participation.Terms(null, false, Participation.Patience.JUMPS_LINE));
   }
 
   <T> CompletableFuture<T> update(SharedHandle<T> handle, UnaryOperator<T> change) {
@@ -53,10 +57,13 @@ public final class SharedProfiles {
   }
 
   <T> Participation<T> enlist(SharedHandle<T> handle, Participation.Patience patience) {
-    return profiles.enlistShared(handle.address(), handle.type(), handle.owners(), patience);
+    return profiles.enlistShared(
+        handle.address(),
+        handle.type(),
+        new Participation.Terms(handle.owners(), handle.mustExist(), patience));
   }
 
-  TransactionManager transactions() {
+  public TransactionManager transactions() {
     return transactions;
   }
 

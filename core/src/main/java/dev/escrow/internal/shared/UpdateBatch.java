@@ -2,10 +2,10 @@ package dev.escrow.internal.shared;
 
 import dev.escrow.Outcome;
 import dev.escrow.Timings;
-import dev.escrow.error.LockLostException;
 import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Redaction;
+import dev.escrow.internal.tx.AbortException;
 import dev.escrow.internal.tx.Draft;
 import dev.escrow.internal.tx.TransactionPlan;
 import dev.escrow.internal.tx.Workspace;
@@ -81,7 +81,7 @@ final class UpdateBatch<T> {
 
   private @Nullable Throwable failureOf(Outcome outcome) {
     return outcome instanceof Outcome.Aborted aborted
-        ? aborted.cause().orElseGet(() -> new LockLostException(handle.id(), aborted.message()))
+        ? AbortException.failureOf(handle.id(), aborted)
         : null;
   }
 
@@ -96,6 +96,7 @@ final class UpdateBatch<T> {
     }
 
     void applyTo(Draft<T> draft) {
+      refusal = null; // A stateless server may be trying again.
       try {
         value = draft.apply(change).get();
       } catch (Throwable failure) {

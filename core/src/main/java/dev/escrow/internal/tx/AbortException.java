@@ -11,6 +11,7 @@ import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.LockLostException;
 import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.error.ProfileLockedException;
+import dev.escrow.error.ProfileNotFoundException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.error.TooLargeException;
 import java.util.Optional;
@@ -49,6 +50,17 @@ public final class AbortException extends RuntimeException {
     return new Outcome.Aborted(reasonFor(failure), message, profile, Optional.of(failure));
   }
 
+  /** What a call that has no outcomes fails with, after its transaction has aborted. */
+  public static Throwable failureOf(ProfileId profile, Outcome.Aborted aborted) {
+    return aborted
+        .cause()
+        .orElseGet(
+            () ->
+                aborted.reason() == AbortReason.LOCK_LOST
+                    ? new LockLostException(profile, aborted.message())
+                    : new BusyException(profile, aborted.message()));
+  }
+
   private static AbortReason reasonFor(Throwable failure) {
     if (failure instanceof InvalidDataException) {
       return AbortReason.INVALID_DATA;
@@ -56,6 +68,8 @@ public final class AbortException extends RuntimeException {
       return AbortReason.TOO_LARGE;
     } else if (failure instanceof ProfileInactiveException) {
       return AbortReason.PROFILE_INACTIVE;
+    } else if (failure instanceof ProfileNotFoundException) {
+      return AbortReason.NOT_FOUND;
     } else if (failure instanceof BusyException) {
       return AbortReason.BUSY;
     } else if (failure instanceof ProfileLockedException) {

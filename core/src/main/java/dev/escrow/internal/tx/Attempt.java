@@ -7,10 +7,13 @@ import dev.escrow.Outcome;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.error.TooLargeException;
+import dev.escrow.internal.client.Priority;
+import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.format.Link;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
@@ -19,6 +22,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One try at a transaction: its names, and its dealings with the journal record. */
 final class Attempt {
@@ -31,16 +35,17 @@ final class Attempt {
   private final Link link;
   private final long journalEpoch;
 
-  Attempt(StorageClient client, RandomSource random, TransactionPlan<?> plan) {
+  /** A later try keeps the id of the first. */
+  Attempt(StorageClient client, RandomSource random, TransactionPlan<?> plan, @Nullable String id) {
     this.client = client;
     this.plan = plan;
     String token = random.token();
-    this.id = plan.id() == null ? token : plan.id();
+    this.id = id == null ? token : id;
     this.link =
         new Link(
             plan.kind() == TransactionPlan.Kind.RECEIPT
-                ? Journal.partitionOfReceipt(id)
-                : Journal.partitionOfTransaction(id),
+                ? Journal.partitionOfReceipt(this.id)
+                : Journal.partitionOfTransaction(this.id),
             token);
     this.journalEpoch = random.epoch();
   }
@@ -96,6 +101,14 @@ final class Attempt {
         : aborted(
             AbortReason.LOCK_LOST,
             "another server took a participant's lock, and ruled this attempt out");
+  }
+
+  /** Spares others the wait for a try that has failed. They would rule it out themselves. */
+  CompletableFuture<Void> ruleOut(Instant now) {
+    return Futures.ended(
+        client
+            .at(Priority.PROGRESS)
+            .send(StorageCall.decide(Journal.ruleOut(link, journalEpoch, now))));
   }
 
   /** What this call amounts to if its id has already committed. Writes nothing. */

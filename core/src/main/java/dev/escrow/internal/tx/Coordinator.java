@@ -2,16 +2,19 @@ package dev.escrow.internal.tx;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Outcome;
 import dev.escrow.Result;
+import dev.escrow.error.LockLostException;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.lock.ConflictException;
 import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
@@ -22,12 +25,15 @@ import dev.escrow.internal.text.Redaction;
 import dev.escrow.storage.Proposal;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +44,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Invariant: until the deciding write is sent, giving up needs no write, because nothing else
  * can make this attempt the winner. After it is sent, only an answer from storage counts.
+ *
+ * <p>A stateless server first tries without locks. Every head is then written on the condition of
+ * the version that was read, and after a conflict the phases run again with locks.
  */
 final class Coordinator<R> {
   private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
@@ -50,6 +59,8 @@ final class Coordinator<R> {
           AbortReason.INVALID_DATA,
           AbortReason.TOO_LARGE,
           AbortReason.INBOX_FULL,
+          AbortReason.INBOX_NOT_EMPTY,
+          AbortReason.NOT_FOUND,
           AbortReason.PROFILE_LOCKED,
           AbortReason.POLICY_RESTRICTED);
 
@@ -59,18 +70,22 @@ final class Coordinator<R> {
   private final PolicyCheck policy;
   private final RunningIds ids;
   private final TransactionPlan<R> plan;
-  private final Attempt attempt;
+  private final RandomSource random;
+  private final boolean stateless;
   private final Deadline deadline;
   private final List<Participation<?>> parties;
-  private final CompletableFuture<Void> executed = new CompletableFuture<>();
+
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final CompletableFuture<Result<R>> answer = new CompletableFuture<>();
+
+  private Attempt attempt;
+  private boolean optimistic;
+  private boolean announced;
+  private CompletableFuture<Void> executed = new CompletableFuture<>();
 
   // Written by the worker that runs the body, while the loop waits for it.
   private @Nullable Workspace workspace;
   private @Nullable R value;
-
-  private boolean announced;
 
   Coordinator(
       EventLoop loop,
@@ -79,14 +94,18 @@ final class Coordinator<R> {
       Callbacks callbacks,
       PolicyCheck policy,
       RunningIds ids,
+      boolean stateless,
       TransactionPlan<R> plan) {
+    this.random = random;
+    this.stateless = stateless;
+    this.optimistic = stateless;
     this.loop = loop;
     this.client = client.withBudget(plan.timings()).at(Priority.TRANSACTION);
     this.callbacks = callbacks;
     this.policy = policy;
     this.ids = ids;
     this.plan = plan;
-    this.attempt = new Attempt(this.client, random, plan);
+    this.attempt = new Attempt(this.client, random, plan, plan.id());
     this.deadline = new Deadline(loop, plan.timings().waitLimit());
     this.parties = new ArrayList<>(plan.parties().values());
   }
@@ -100,13 +119,82 @@ final class Coordinator<R> {
   void start(CompletableFuture<Void> admitted, Object server, boolean announced) {
     this.announced = announced;
     loop.track(outcome);
-    executed.thenCompose(ready -> prepare()).thenCompose(this::decide).whenComplete(this::apply);
+    CompletableFuture<Outcome> first = runPhases(admitted.thenCompose(open -> reserveId()), server);
+    (optimistic
+            ? first
+                .handle((decided, failure) -> afterOptimisticTry(first, server))
+                .thenCompose(Function.identity())
+            : first)
+        .whenComplete(this::apply);
+  }
+
+  private CompletableFuture<Outcome> runPhases(CompletableFuture<Void> ready, Object server) {
+    CompletableFuture<Outcome> decided =
+        executed.thenCompose(drafted -> prepare()).thenCompose(this::decide);
     Futures.forward(
-        admitted
-            .thenCompose(open -> reserveId())
-            .thenCompose(reserved -> lock(parties))
-            .thenCompose(locked -> execute(server)),
-        executed);
+        ready.thenCompose(now -> lock(parties)).thenCompose(locked -> execute(server)), executed);
+    return decided;
+  }
+
+  /**
+   * Returns the try's own outcome if that stands, and otherwise runs the phases again with locks.
+   */
+  private CompletableFuture<Outcome> afterOptimisticTry(
+      CompletableFuture<Outcome> tried, Object server) {
+    return tried
+        .thenApply(
+            decided -> {
+              if (decided instanceof Outcome.Aborted aborted
+                  && aborted.reason() == AbortReason.LOCK_LOST
+                  && !answer.isDone()) {
+                throw new ConflictException(); // Someone who wanted a participant ruled it out.
+              }
+              return decided;
+            })
+        .exceptionallyCompose(failure -> endFailedTry(Futures.cause(failure)))
+        .exceptionallyCompose(
+            failure -> {
+              if (!(Futures.cause(failure) instanceof ConflictException)) {
+                return failedFuture(failure);
+              }
+              if (answer.isDone()) {
+                return failedFuture(
+                    new LockLostException(
+                        plan.profiles().get(0), "another writer was there first"));
+              }
+              parties.stream()
+                  .filter(party -> !plan.parties().containsValue(party))
+                  .forEach(inbox -> inbox.finish(null));
+              parties.retainAll(new HashSet<>(plan.parties().values()));
+              parties.forEach(Participation::undoLock);
+              optimistic = false;
+              workspace = null;
+              attempt = new Attempt(client, random, plan, attempt.id());
+              executed = new CompletableFuture<>();
+              return runPhases(Futures.done(), server);
+            });
+  }
+
+  /**
+   * A try that has prepared rules itself out. A body that refused may have seen half of another
+   * transaction, so its refusal stands only if no head has changed.
+   */
+  private CompletableFuture<Outcome> endFailedTry(Throwable failure) {
+    CompletableFuture<Void> ended = Futures.done();
+    if (!executed.isCompletedExceptionally()) {
+      ended =
+          !(failure instanceof OutcomeUnknownException) && needsJournal()
+              ? attempt.ruleOut(loop.scheduler().now())
+              : ended;
+    } else if (parties.size() > 1
+        && !(failure instanceof ConflictException)
+        && MAY_BE_REPLAYS.contains(AbortException.outcomeOf(failure).reason())) {
+      ended =
+          Futures.forAll(
+              parties,
+              party -> party.isLocked() ? party.stored().lock().confirm(client) : Futures.done());
+    }
+    return ended.thenCompose(unchanged -> failedFuture(failure));
   }
 
   /** Aborts the transaction, unless it has begun to prepare. A body that is running is ignored. */
@@ -124,14 +212,14 @@ final class Coordinator<R> {
     return outcome.thenApply(this::resultOf);
   }
 
-  /** The parties with their changes. Known once the answer is that it committed, or may have. */
-  List<Entry.Member> members() {
-    return requireNonNull(workspace).drafts().stream().map(Draft::member).toList();
-  }
-
   /** Whether the body ran. Known once there is an answer. */
   boolean ranBody() {
     return workspace != null;
+  }
+
+  /** The parties with their changes. Known once the answer is that it committed, or may have. */
+  List<Entry.Member> members() {
+    return requireNonNull(workspace).drafts().stream().map(Draft::member).toList();
   }
 
   private CompletableFuture<Void> reserveId() {
@@ -143,49 +231,32 @@ final class Coordinator<R> {
 
   /** Phase 1. Gets each participant's turn on this server, and its stored lock. */
   private CompletableFuture<Void> lock(Collection<Participation<?>> wanted) {
-    return new LockOrder(loop, plan.timings(), deadline, this::interrupt).lockAll(wanted);
+    return new LockOrder(loop, plan.timings(), deadline, optimistic, this::interrupt)
+        .lockAll(wanted);
   }
 
   /** Phase 2. Runs the body on private drafts. The inboxes that it sends to then join in. */
   private CompletableFuture<Void> execute(Object server) {
-    return callbacks
-        .runOnWorker(
-            () -> {
-              if (plan.paid()) {
-                parties.forEach(party -> policy.require(party.address().id(), party.owners()));
-              }
-              workspace = new Workspace(server, plan.parties());
-              value = workspace.run(plan.body());
-              if (workspace.recipients().isEmpty()) {
-                recordChanges();
-              }
-              return workspace.recipients();
-            })
+    Map<Object, MailboxHandle.Contents<?>> mailboxes = new HashMap<>();
+    return Futures.forAll(
+            plan.mailboxes(),
+            mailbox -> mailbox.read().thenAccept(contents -> mailboxes.put(mailbox, contents)))
+        .thenCompose(read -> callbacks.runOnWorker(() -> runBody(server, mailboxes)))
         .thenCompose(mail -> mail.isEmpty() || executed.isDone() ? Futures.done() : deliver(mail));
   }
 
-  private CompletableFuture<Void> deliver(List<Recipients.Delivery<?>> mail) {
-    Map<Object, Participation<?>> added = new LinkedHashMap<>();
-    for (Recipients.Delivery<?> delivery : mail) {
-      if (!plan.parties().containsKey(delivery.inbox().identity())) {
-        added.put(delivery.inbox().identity(), delivery.inbox().enlist());
-      }
+  private List<Recipients.Delivery<?>> runBody(
+      Object server, Map<Object, MailboxHandle.Contents<?>> mailboxes) {
+    if (plan.paid()) {
+      parties.forEach(party -> policy.require(party.address().id(), party.owners()));
     }
-    parties.addAll(added.values());
-    return Futures.forAll(
-            mail,
-            delivery ->
-                plan.paid()
-                    ? policy.requireOfRecipient(delivery.inbox().id(), plan.timings())
-                    : Futures.done())
-        .thenCompose(allowed -> lock(added.values()))
-        .thenCompose(
-            locked ->
-                loop.perform(
-                    () -> {
-                      requireNonNull(workspace).deliver(added);
-                      recordChanges();
-                    }));
+    workspace = new Workspace(server, plan.parties(), mailboxes);
+    value = workspace.run(plan.body());
+    List<Recipients.Delivery<?>> mail = workspace.deliveries();
+    if (mail.isEmpty()) {
+      recordChanges();
+    }
+    return mail;
   }
 
   /** Compares each sealed draft with its profile, if the ledger or a listener will want that. */
@@ -195,13 +266,29 @@ final class Coordinator<R> {
     }
   }
 
-  /** A restore replays only what is in the ledger, so with history only updates stay out of it. */
-  private boolean needsJournal() {
-    return plan.id() != null
-        || plan.memo() != null
-        || changed().size() > 1
-        || (plan.kind() != TransactionPlan.Kind.INTERNAL
-            && changed().stream().anyMatch(Draft::keepsHistory));
+  private CompletableFuture<Void> deliver(List<Recipients.Delivery<?>> mail) {
+    Map<Object, Participation<?>> added = new LinkedHashMap<>();
+    for (Recipients.Delivery<?> delivery : mail) {
+      if (!plan.parties().containsKey(delivery.inbox().identity())) {
+        added.computeIfAbsent(delivery.inbox().identity(), inbox -> delivery.inbox().enlist());
+      }
+    }
+    parties.addAll(added.values());
+    return Futures.forAll(
+            requireNonNull(workspace).recipients(),
+            delivery ->
+                plan.paid()
+                    ? policy.requireOfRecipient(delivery.inbox().id(), plan.timings())
+                    : Futures.done())
+        .thenCompose(allowed -> lock(added.values()))
+        .thenCompose(locked -> Futures.forAll(mail, delivery -> delivery.onLocked().get()))
+        .thenCompose(
+            checked ->
+                loop.perform(
+                    () -> {
+                      requireNonNull(workspace).deliver(added);
+                      recordChanges();
+                    }));
   }
 
   /**
@@ -212,20 +299,37 @@ final class Coordinator<R> {
   private CompletableFuture<Optional<Proposal>> prepare() {
     Collection<Draft<?>> drafts = requireNonNull(workspace).drafts();
     Optional<Proposal> proposal =
-        !needsJournal()
-            ? Optional.empty()
-            : Optional.of(attempt.proposal(drafts, loop.scheduler().now()));
+        needsJournal()
+            ? Optional.of(attempt.proposal(drafts, loop.scheduler().now()))
+            : Optional.empty();
     return Futures.forAll(
             drafts,
             draft -> {
               if (!draft.changed()) {
-                return draft.confirm(clientFor(draft));
+                // With no lock, a mere read beside the prepares would allow write skew.
+                return optimistic && proposal.isPresent()
+                    ? draft.rewrite(clientFor(draft))
+                    : draft.confirm(clientFor(draft));
               }
               return proposal.isPresent()
                   ? draft.prepare(attempt.link(), clientFor(draft))
                   : Futures.done();
             })
         .thenApply(everyOneAcknowledged -> proposal);
+  }
+
+  /** A restore replays only what is in the ledger, so with history only updates stay out of it. */
+  private boolean needsJournal() {
+    List<Draft<?>> changed = changed();
+    return plan.id() != null
+        || plan.memo() != null
+        || changed.size() > 1
+        || changed.stream()
+            .anyMatch(
+                only ->
+                    only.isDeleted()
+                        || (only.keepsHistory() && plan.kind() != TransactionPlan.Kind.INTERNAL)
+                        || (optimistic && parties.size() > 1));
   }
 
   /** Phase 4. Sends the one write that commits, until it is answered, and obeys the answer. */
@@ -287,12 +391,20 @@ final class Coordinator<R> {
               return null;
             })
         .thenCompose(finished -> checkForReplay(known))
+        .thenCompose(last -> stateless ? quiesce().thenApply(quiet -> last) : completedFuture(last))
         .thenAccept(
             last -> {
               log(last);
               outcome.complete(last);
               answer.complete(resultOf(last));
             });
+  }
+
+  /** A stateless server may be frozen as soon as it answers, so it first finishes every request. */
+  private CompletableFuture<Void> quiesce() {
+    return loop.awaitAtMost(
+        plan.timings().requestTimeout(),
+        Futures.forAll(parties, Participation::unlocked).thenCompose(free -> loop.cleanedUp()));
   }
 
   private CompletableFuture<Void> finishCommitted() {

@@ -2,6 +2,7 @@ package dev.escrow.internal.tx;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.escrow.AbortReason;
 import dev.escrow.Changes;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
@@ -24,7 +25,10 @@ public final class Draft<T> {
   private Checked<T> checked;
   private List<String> owners;
   private @Nullable Link previous;
-  private @Nullable Link prepared;
+  private boolean prepared;
+  private final boolean existed;
+  private boolean exists;
+  private boolean deleted;
 
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
@@ -41,6 +45,8 @@ public final class Draft<T> {
     this.before = party.begin();
     this.checked = before;
     this.owners = party.owners();
+    this.existed = party.exists();
+    this.exists = existed;
     this.previous = party.stored().last();
   }
 
@@ -55,6 +61,26 @@ public final class Draft<T> {
   /** Replaces the value; it is checked when the body ends. */
   public void set(T value) {
     working = requireNonNull(value, "a profile's value cannot be null");
+    exists = true;
+    deleted = false;
+  }
+
+  public boolean exists() {
+    return exists;
+  }
+
+  /**
+   * Deletes the profile, unless it is set again. An inbox that never had mail gets a tombstone too.
+   */
+  public void delete() {
+    deleted = existed || address().inbox();
+    exists = false;
+    checked = before;
+    working = null;
+  }
+
+  boolean isDeleted() {
+    return deleted;
   }
 
   /** Replaces the owners, who change with the value or not at all. */
@@ -71,15 +97,23 @@ public final class Draft<T> {
   public Checked<T> apply(UnaryOperator<T> change) {
     seal();
     T changed = requireNonNull(change.apply(checked.get()), "a profile's value cannot be null");
-    checked = party.schema().accept(party.address().id(), checked, changed);
+    checked = party.type().accept(party.address().id(), checked, changed);
+    exists = true;
     return checked;
   }
 
   /** Checks the value, and cuts it off from whatever the body still holds. */
   void seal() {
-    if (working != null) {
-      checked = party.schema().accept(party.address().id(), checked, working);
-      working = null;
+    if (working != null && !deleted) {
+      checked = party.type().accept(party.address().id(), checked, working);
+    }
+    working = null;
+    if (party.isOnline() && (deleted || !checked.migrations().equals(before.migrations()))) {
+      throw new AbortException(
+          AbortReason.PROFILE_LOCKED,
+          address().id(),
+          "it is in a live session, so it cannot be deleted or migrated",
+          null);
     }
   }
 
@@ -92,19 +126,22 @@ public final class Draft<T> {
   }
 
   boolean changed() {
-    return checked != before || !owners.equals(party.stored().owners());
+    return checked != before
+        || deleted
+        || exists != existed
+        || !owners.equals(party.stored().owners());
   }
 
   /** Works out what the sealed draft changes. Workers only. */
   void recordChanges() {
     int migrations = checked.migrations().size();
-    if (checked == before) {
+    if (checked == before && !deleted) {
       changes = ChangeLog.without(Changes.Status.KEPT, migrations);
     } else if (!party.recordsChanges()) {
       changes = ChangeLog.without(Changes.Status.TURNED_OFF, migrations);
     } else {
       byte[] was = before.bytes();
-      byte[] is = checked.bytes();
+      byte[] is = deleted ? new byte[0] : checked.bytes();
       encodings = List.of(was, is);
       changes = ChangeLog.between(was, is, migrations);
     }
@@ -123,9 +160,18 @@ public final class Draft<T> {
     return stored.wouldLose(before) ? stored.save(before, client) : stored.lock().confirm(client);
   }
 
+  /**
+   * Stands in for a lock on a value that was only read: the head's version moves, or the try fails.
+   */
+  CompletableFuture<Void> rewrite(StorageClient client) {
+    return party.stored().save(before, client);
+  }
+
   CompletableFuture<Void> prepare(Link link, StorageClient client) {
-    prepared = link;
-    return party.stored().prepare(before, checked, owners, link, client);
+    prepared = true;
+    return deleted
+        ? party.stored().prepareDeletion(before, link, client)
+        : party.stored().prepare(before, checked, owners, link, client);
   }
 
   CompletableFuture<Void> commitAlone(StorageClient client, StorageClient retrying) {
@@ -133,8 +179,8 @@ public final class Draft<T> {
   }
 
   CompletableFuture<Void> finishCommitted() {
-    if (prepared != null) {
-      party.stored().committed(checked, owners, prepared);
+    if (prepared) {
+      party.stored().committed(checked);
     }
     return party.finish(checked == before ? null : checked);
   }

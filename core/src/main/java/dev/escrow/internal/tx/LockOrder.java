@@ -21,16 +21,23 @@ import java.util.function.Consumer;
  * one step, then takes their stored locks, and only then does the same for inboxes.
  *
  * <p>Invariant: it never waits for a stored lock while it holds a later one, in key order. It may
- * try many at once, since a try does not wait.
+ * try many at once, since a try does not wait. A session's lock counts too, because a transaction
+ * elsewhere may be waiting to borrow it.
  */
 final class LockOrder {
   private final EventLoop loop;
   private final Timings timings;
   private final Deadline deadline;
+  private final boolean optimistic;
   private final Consumer<RuntimeException> onInterrupt;
 
   LockOrder(
-      EventLoop loop, Timings timings, Deadline deadline, Consumer<RuntimeException> onInterrupt) {
+      EventLoop loop,
+      Timings timings,
+      Deadline deadline,
+      boolean optimistic,
+      Consumer<RuntimeException> onInterrupt) {
+    this.optimistic = optimistic;
     this.loop = loop;
     this.timings = timings;
     this.deadline = deadline;
@@ -51,15 +58,15 @@ final class LockOrder {
     }
     return awaitTurns(inKeyOrder)
         .thenCompose(
-            atFront ->
-                Futures.forAll(
-                    inKeyOrder,
-                    party -> party.isBrief() ? Futures.done() : party.lock(timings, deadline)))
-        .thenCompose(
-            sessions ->
-                take(
-                    inKeyOrder.stream().filter(party -> !party.isLocked()).toList(),
-                    inKeyOrder.size()));
+            atFront -> {
+              if (optimistic) {
+                return Futures.forAll(
+                    inKeyOrder, party -> party.readOptimistically(timings, deadline));
+              }
+              return inKeyOrder.stream().allMatch(Participation::isFree)
+                  ? Futures.forAll(inKeyOrder, party -> party.lock(timings, deadline))
+                  : take(inKeyOrder, inKeyOrder.size());
+            });
   }
 
   /** A participant that is refused, or becomes blocked, ends the wait for all the others. */
@@ -90,7 +97,9 @@ final class LockOrder {
     if (remaining.isEmpty()) {
       return Futures.done();
     }
-    List<Participation<?>> next = remaining.subList(0, Math.min(width, remaining.size()));
+    List<Participation<?>> window = remaining.subList(0, Math.min(width, remaining.size()));
+    List<Participation<?>> next =
+        window.stream().filter(Participation::isBrief).count() > 1 ? window : window.subList(0, 1);
     Deadline noWait = new Deadline(loop, Duration.ZERO);
     CompletableFuture<Void> tried =
         next.size() == 1

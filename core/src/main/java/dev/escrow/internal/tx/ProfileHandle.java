@@ -9,6 +9,7 @@ import dev.escrow.internal.profile.Participation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What every {@link Participant} really is. Any thread. */
 public interface ProfileHandle<T> extends Participant<T> {
@@ -20,6 +21,23 @@ public interface ProfileHandle<T> extends Participant<T> {
 
   /** Starts a transaction's part. Later updates wait for it, so it must be finished. */
   Participation<T> enlist();
+
+  /** The mail of this profile's store, if it takes any. */
+  @Nullable Recipients mail();
+
+  /** Whether the handle refuses a profile that has no data. */
+  default boolean mustExist() {
+    return false;
+  }
+
+  /** As {@link #mail}, for a call that needs it. */
+  default Recipients requireMail() {
+    Recipients mail = mail();
+    if (mail == null) {
+      throw new IllegalStateException("the store " + id().store() + " was built without mail(...)");
+    }
+    return mail;
+  }
 
   /** The timings of the transactions that this profile starts by itself. */
   Timings timings();

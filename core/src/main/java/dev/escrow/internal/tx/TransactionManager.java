@@ -51,6 +51,7 @@ public final class TransactionManager {
   private final List<Consumer<TransactionEnded>> listeners;
   private final Notifier notifier;
   private final RunningIds ids;
+  private final boolean stateless;
   private final Set<Coordinator<?>> games = new LinkedHashSet<>();
   private boolean closed;
 
@@ -61,6 +62,7 @@ public final class TransactionManager {
       RandomSource random,
       Monitor monitor,
       Callbacks callbacks,
+      boolean stateless,
       @Nullable Policy policy,
       List<Consumer<TransactionEnded>> listeners) {
     this.loop = loop;
@@ -70,6 +72,7 @@ public final class TransactionManager {
     this.callbacks = callbacks;
     this.policy = new PolicyCheck(loop, client, callbacks, policy);
     this.listeners = listeners;
+    this.stateless = stateless;
     this.notifier = new Notifier(callbacks, "transactions");
     this.ids = new RunningIds(loop);
   }
@@ -140,7 +143,7 @@ public final class TransactionManager {
 
   private <R> Coordinator<R> start(TransactionPlan<R> plan, boolean sheddable) {
     Coordinator<R> coordinator =
-        new Coordinator<>(loop, client, random, callbacks, policy, ids, plan);
+        new Coordinator<>(loop, client, random, callbacks, policy, ids, stateless, plan);
     coordinator.start(
         Futures.done().thenRun(() -> admit(plan, sheddable)),
         this,

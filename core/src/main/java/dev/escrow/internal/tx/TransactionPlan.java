@@ -1,5 +1,6 @@
 package dev.escrow.internal.tx;
 
+import dev.escrow.Mailbox;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.internal.format.Address;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param parties the named participants, by identity; an inbox's is its address
  * @param id the caller's id, if there is one
  * @param paid whether the policy applies
+ * @param mailboxes the inboxes that the body may read
  */
 public record TransactionPlan<R>(
     Map<Object, Participation<?>> parties,
@@ -25,7 +28,20 @@ public record TransactionPlan<R>(
     @Nullable String memo,
     boolean paid,
     Timings timings,
-    Function<Workspace, R> body) {
+    Function<Workspace, R> body,
+    List<MailboxHandle<?>> mailboxes) {
+  /** A transaction that reads no inbox. */
+  public TransactionPlan(
+      Map<Object, Participation<?>> parties,
+      @Nullable String id,
+      Kind kind,
+      @Nullable String memo,
+      boolean paid,
+      Timings timings,
+      Function<Workspace, R> body) {
+    this(parties, id, kind, memo, paid, timings, body, List.of());
+  }
+
   /** What starts a transaction. */
   public enum Kind {
     TRANSACTION,
@@ -47,7 +63,10 @@ public record TransactionPlan<R>(
   }
 
   List<ProfileId> profiles() {
-    return parties.values().stream().map(party -> party.address().id()).toList();
+    return Stream.concat(
+            parties.values().stream().map(party -> party.address().id()),
+            mailboxes.stream().map(Mailbox::id))
+        .toList();
   }
 
   Set<Address> named() {

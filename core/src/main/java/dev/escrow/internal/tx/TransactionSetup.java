@@ -98,22 +98,32 @@ public final class TransactionSetup implements TransactionBuilder {
   private <R> CompletableFuture<Result<R>> start(Function<Transaction, R> body) {
     transactions.callbacks().requireOutsideFunction("a transaction");
     List<ProfileHandle<?>> handles;
+    List<MailboxHandle<?>> mailboxes = new ArrayList<>();
     try {
-      handles = guard();
+      handles = guard(mailboxes);
     } catch (AbortException refusal) {
       return completedFuture(transactions.refuse(refusal));
     }
     Map<Object, Participation<?>> parties = new LinkedHashMap<>();
     handles.forEach(handle -> parties.put(handle.identity(), handle.enlist()));
     return transactions.startForGame(
-        new TransactionPlan<>(parties, id, kind, memo, paid, timings, body::apply));
+        new TransactionPlan<>(parties, id, kind, memo, paid, timings, body::apply, mailboxes));
   }
 
-  private List<ProfileHandle<?>> guard() {
+  private List<ProfileHandle<?>> guard(List<MailboxHandle<?>> mailboxes) {
     List<ProfileHandle<?>> handles = new ArrayList<>();
     Set<ProfileId> seen = new HashSet<>();
     for (Participant<?> participant : participants) {
       ProfileId profile = participant.id();
+      if (participant instanceof MailboxHandle<?> mailbox
+          && mailbox.transactions() == transactions) {
+        if (mailboxes.contains(mailbox)) {
+          throw new AbortException(
+              AbortReason.SAME_PROFILE, profile, "its inbox was named twice", null);
+        }
+        mailboxes.add(mailbox);
+        continue;
+      }
       if (!(participant instanceof ProfileHandle<?> handle)
           || handle.transactions() != transactions) {
         throw new AbortException(

@@ -53,9 +53,11 @@ final class Records {
         new Sample(
             Journal.commit(link, entry, number()).applyTo(null),
             item -> Journal.parse(item, null),
-            new Journal(link.attempt(), entry, entry.time())),
+            new Journal(link.attempt(), entry, entry.time(), List.of())),
         new Sample(
-            ruledOut, item -> Journal.parse(item, null), new Journal(null, null, entry.time())));
+            ruledOut,
+            item -> Journal.parse(item, null),
+            new Journal(null, null, entry.time(), List.of())));
   }
 
   /** Few enough stores and pieces that near misses are common. */

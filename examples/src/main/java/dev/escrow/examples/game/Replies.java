@@ -46,6 +46,8 @@ public final class Replies {
       case ID_IN_USE -> "Someone else got there first.";
       case SAME_PROFILE -> "You cannot trade with yourself.";
       case POLICY_RESTRICTED -> "One of you may not trade this.";
+      case NOT_FOUND -> "There is no such player.";
+      case INBOX_NOT_EMPTY -> "Open your mail first.";
       case INBOX_FULL -> "Their mailbox is full.";
       case TOO_LARGE -> "There is no room for that.";
       case PROFILE_INACTIVE, LOCK_LOST -> "Someone has left. Nothing changed.";

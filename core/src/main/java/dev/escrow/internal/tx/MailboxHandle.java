@@ -1,0 +1,27 @@
+package dev.escrow.internal.tx;
+
+import dev.escrow.Mailbox;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/**
+ * What every {@link Mailbox} really is. A body reads it without a lock, and the inbox then joins
+ * with the others that the body sends to, since inboxes are locked last and in order.
+ */
+public interface MailboxHandle<M> extends Mailbox<M> {
+  /** One body's copy of the inbox. */
+  interface Contents<M> {
+    List<M> messages();
+
+    List<M> take(Predicate<? super M> which);
+
+    /** Removes what was taken, provided that everything that was read is still there. */
+    Recipients.Delivery<?> removal();
+  }
+
+  /** Any thread. */
+  TransactionManager transactions();
+
+  CompletableFuture<Contents<M>> read();
+}
