@@ -9,7 +9,6 @@ import dev.escrow.benchmarks.rig.Clocks;
 import dev.escrow.benchmarks.rig.Many;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.Table;
-import dev.escrow.internal.format.Beat;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,7 @@ public final class Capacity {
     @Override
     public void afterExecution(Context.AfterExecution call, ExecutionAttributes attributes) {
       if (call.request() instanceof PutItemRequest put
-          && put.item().containsValue(AttributeValue.fromS(Beat.SORT))) {
+          && put.item().containsValue(AttributeValue.fromS("beat"))) {
         note();
       }
     }

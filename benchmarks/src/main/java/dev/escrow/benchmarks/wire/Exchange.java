@@ -1,7 +1,5 @@
 package dev.escrow.benchmarks.wire;
 
-import dev.escrow.internal.format.Beat;
-
 /**
  * One request and its answer.
  *
@@ -13,6 +11,6 @@ public record Exchange(
     String operation, String subject, long start, long end, double readUnits, double writeUnits) {
   /** Whether this is a server's beat, its look for requests, or a request to it. */
   public boolean isPresence() {
-    return subject.contains(Beat.SERVERS);
+    return subject.contains("server#");
   }
 }
