@@ -11,13 +11,10 @@ import dev.escrow.internal.codec.json.Json;
 import dev.escrow.internal.codec.value.Refusal;
 import dev.escrow.internal.diff.Canonical;
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Content;
-import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.mail.Inbox;
 import dev.escrow.internal.mail.InboxSchema;
 import dev.escrow.internal.mail.Letter;
-import dev.escrow.internal.profile.ProfileReader;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -28,61 +25,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a profile or an inbox holds, in the form in which it is exported, compared and imported.
  * Immutable. Making one takes a while, so workers do.
+ *
+ * @param mail null for a profile
+ * @param revision a digest of the content alone, which a lock, a snapshot or an idle save leaves as
+ *     it is
  */
-final class Document {
+@SuppressWarnings("ArrayRecordComponent") // Documents are compared by their revisions.
+record Document(
+    List<String> owners,
+    List<String> migrations,
+    byte[] bytes,
+    @Nullable List<Letter> mail,
+    boolean isJson,
+    String revision) {
   private static final int REVISION_BYTES = 12;
 
   /** A document to store, and how it differs from the one before. */
   record Edited(Document document, List<String> changes) {}
 
-  private final List<String> owners;
-  private final List<String> migrations;
-  private final byte[] bytes;
-  private final @Nullable List<Letter> letters;
-  private final boolean json;
-  private final String revision;
-
-  private Document(
-      List<String> owners,
-      List<String> migrations,
-      byte[] bytes,
-      @Nullable List<Letter> letters,
-      boolean json) {
-    this.owners = owners;
-    this.migrations = migrations;
-    this.bytes = bytes;
-    this.letters = letters;
-    this.json = json;
-    this.revision = digest();
-  }
-
   /** Data that must be JSON, and compact. Throws a {@link Refusal} if no server could parse it. */
   static Document ofJson(List<String> owners, List<String> migrations, byte[] data) {
-    return new Document(owners, migrations, data, null, true);
+    return ofProfile(owners, migrations, data, true);
   }
 
   /** Data from any codec. */
   static Document ofBytes(List<String> owners, List<String> migrations, byte[] data) {
     Optional<byte[]> compact = Verbatim.compact(data);
     try {
-      return new Document(owners, migrations, compact.orElse(data), null, compact.isPresent());
+      return ofProfile(owners, migrations, compact.orElse(data), compact.isPresent());
     } catch (Refusal | ArithmeticException pastTheLimitsOfJson) {
-      return new Document(owners, migrations, data, null, false);
+      return ofProfile(owners, migrations, data, false);
     }
   }
 
   /** As {@link #ofJson}, of each letter. */
   static Document ofInbox(List<Letter> letters) {
-    return new Document(
-        List.of(), List.of(), InboxSchema.encode(new Inbox(letters)), letters, true);
-  }
-
-  /** Reads what is saved at an address, if anything is. */
-  static Optional<Document> of(ProfileReader.Durable durable) {
-    Head head = durable.head();
-    Content content = head.content();
-    return Optional.ofNullable(durable.data())
-        .map(data -> of(head.address(), content.owners(), content.migrations(), data.bytes()));
+    byte[] bytes = InboxSchema.encode(new Inbox(letters));
+    String revision = digest(List.of(), List.of(), Messages.treeOf(letters, List.of()));
+    return new Document(List.of(), List.of(), bytes, letters, true, revision);
   }
 
   /** Reads an address's stored bytes. */
@@ -97,29 +77,8 @@ final class Document {
     }
   }
 
-  List<String> owners() {
-    return owners;
-  }
-
-  List<String> migrations() {
-    return migrations;
-  }
-
-  byte[] bytes() {
-    return bytes;
-  }
-
-  boolean isJson() {
-    return json;
-  }
-
   List<Letter> letters() {
-    return letters == null ? List.of() : letters;
-  }
-
-  /** A digest of the content alone, which a lock, a snapshot or an idle save leaves as it is. */
-  String revision() {
-    return revision;
+    return mail == null ? List.of() : mail;
   }
 
   /** This document as it would replace a stored one; null if there is none, or it is damaged. */
@@ -133,34 +92,41 @@ final class Document {
     changes.addAll(Preview.of("migrations", treeOf(stored.migrations), treeOf(migrations)));
     JsonNode before = stored.tree(usual);
     JsonNode after = Respelling.of(before, tree(usual));
-    changes.addAll(Preview.of(letters == null ? "data" : "inbox", before, after));
-    if (!json || !stored.json) {
+    changes.addAll(Preview.of(mail == null ? "data" : "inbox", before, after));
+    if (!isJson || !stored.isJson) {
       return new Edited(this, List.copyOf(changes));
     }
     Document respelled =
-        letters == null
+        mail == null
             ? ofJson(owners, migrations, Json.STANDARD.print(after, Integer.MAX_VALUE))
             : ofInbox(Messages.lettersOf(after, usual));
-    int limit = letters == null ? SchemaSettings.MAX_BYTES : Inbox.MAX_BYTES;
+    int limit = mail == null ? SchemaSettings.MAX_BYTES : Inbox.MAX_BYTES;
     return new Edited(respelled.bytes.length <= limit ? respelled : this, List.copyOf(changes));
   }
 
   private JsonNode tree(List<String> usualMigrations) {
-    if (letters != null) {
-      return Messages.treeOf(letters, usualMigrations);
-    }
-    return json ? Json.STANDARD.parse(bytes) : JsonNodeFactory.instance.binaryNode(bytes);
+    return mail == null ? treeOf(bytes, isJson) : Messages.treeOf(mail, usualMigrations);
   }
 
-  private String digest() {
+  private static Document ofProfile(
+      List<String> owners, List<String> migrations, byte[] data, boolean isJson) {
+    String revision = digest(owners, migrations, treeOf(data, isJson));
+    return new Document(owners, migrations, data, null, isJson, revision);
+  }
+
+  private static JsonNode treeOf(byte[] data, boolean isJson) {
+    return isJson ? Json.STANDARD.parse(data) : JsonNodeFactory.instance.binaryNode(data);
+  }
+
+  private static String digest(List<String> owners, List<String> migrations, JsonNode content) {
     MessageDigest digest = Journal.sha256();
-    for (JsonNode part : List.of(treeOf(owners), treeOf(migrations), tree(List.of()))) {
+    for (JsonNode part : List.of(treeOf(owners), treeOf(migrations), content)) {
       Canonical.write(part, piece -> digest.update(piece.getBytes(UTF_8)));
     }
     return HexFormat.of().formatHex(digest.digest(), 0, REVISION_BYTES);
   }
 
-  private static JsonNode treeOf(List<String> texts) {
+  static JsonNode treeOf(List<String> texts) {
     ArrayNode tree = JsonNodeFactory.instance.arrayNode();
     texts.forEach(tree::add);
     return tree;

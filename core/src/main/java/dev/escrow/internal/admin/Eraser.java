@@ -78,7 +78,9 @@ final class Eraser {
         .thenCompose(withdrawn -> new Scrubber(job, scope, going).run())
         .thenCompose(
             scrubbed ->
-                bury(true).thenCompose(inboxes -> bury(false)).thenApply(all -> report(scrubbed)));
+                writeTombstones(true)
+                    .thenCompose(inboxes -> writeTombstones(false))
+                    .thenApply(all -> report(scrubbed)));
   }
 
   private Erasure report(Scrubber.Report scrubbed) {
@@ -216,7 +218,7 @@ final class Eraser {
    * A forced holder may have stored chunks since the scan passed, so look once more. A rejected
    * write means that its own earlier try, or another operator, has left the tombstone.
    */
-  private CompletableFuture<Void> bury(boolean inboxes) {
+  private CompletableFuture<Void> writeTombstones(boolean inboxes) {
     return job.each(
         marked.stream().filter(mark -> mark.address().inbox() == inboxes).toList(),
         mark ->

@@ -72,7 +72,7 @@ record ErasureScope(
             profiles,
             id ->
                 heads
-                    .readSettled(Address.profile(id))
+                    .readResolved(Address.profile(id))
                     .thenAccept(
                         head -> states.put(id, head.map(this::stateOf).orElse(State.NOTHING))))
         .thenApply(read -> states);

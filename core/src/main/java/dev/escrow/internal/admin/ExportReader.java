@@ -71,7 +71,7 @@ final class ExportReader implements AutoCloseable {
         } else if (inProfiles) {
           profiles.add(readProfile());
         } else {
-          ExportedTransactionReader.read(tokens).recorded().ifPresent(transactions::add);
+          new ExportedTransactionReader(tokens).read().recorded().ifPresent(transactions::add);
         }
       }
       return new Batch(profiles, transactions, false);

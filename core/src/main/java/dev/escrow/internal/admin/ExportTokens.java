@@ -11,13 +11,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens of an export, with the checks and the errors that its readers share. One thread. */
-final class ExportTokens {
+record ExportTokens(JsonParser json) {
   private static final int LONGEST_LIST = 64 * 1024;
 
-  private final JsonParser json;
-
-  ExportTokens(JsonParser json) {
-    this.json = json;
+  interface Element<E> {
+    E read() throws IOException;
   }
 
   /** Moves to the value of an object's next field, and returns its name; null at the end. */
@@ -53,6 +51,15 @@ final class ExportTokens {
       throw bad("this value is larger than Escrow can store");
     }
     return bytes;
+  }
+
+  <E> List<E> list(String what, Element<E> element) throws IOException {
+    expect(JsonToken.START_ARRAY, what);
+    List<E> elements = new ArrayList<>();
+    while (nextElement()) {
+      elements.add(element.read());
+    }
+    return elements;
   }
 
   List<String> keys(String what) throws IOException {

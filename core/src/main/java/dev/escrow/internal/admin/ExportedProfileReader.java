@@ -164,12 +164,7 @@ final class ExportedProfileReader {
   }
 
   private List<ExportedTransactionReader.Read> readHistory() throws IOException {
-    tokens.expect(JsonToken.START_ARRAY, "a list of transactions");
-    List<ExportedTransactionReader.Read> read = new ArrayList<>();
-    while (tokens.nextElement()) {
-      read.add(ExportedTransactionReader.read(tokens));
-    }
-    return read;
+    return tokens.list("a list of transactions", new ExportedTransactionReader(tokens)::read);
   }
 
   private InvalidDataException inboxTooLarge() {

@@ -13,7 +13,6 @@ import dev.escrow.internal.text.Texts;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one transaction of an export, whose fields may come in any order. One thread. */
-final class ExportedTransactionReader {
+record ExportedTransactionReader(ExportTokens tokens) {
   /**
    * A transaction as the file gives it.
    *
@@ -37,46 +36,27 @@ final class ExportedTransactionReader {
   private static final Pattern RECORD =
       Pattern.compile("((?:tx|receipt)#[\\w-]{24}):([\\w-]{1,64})");
 
-  private final ExportTokens tokens;
-  private final List<LedgerEntry.Party> parties = new ArrayList<>();
-  private @Nullable Instant time;
-  private LedgerEntry.@Nullable Kind kind;
-  private @Nullable String id;
-  private @Nullable String memo;
-  private @Nullable Link link;
-
-  private ExportedTransactionReader(ExportTokens tokens) {
-    this.tokens = tokens;
-  }
-
-  static Read read(ExportTokens tokens) throws IOException {
+  Read read() throws IOException {
     tokens.expect(JsonToken.START_OBJECT, "a transaction in { }");
     JsonLocation start = tokens.location();
-    ExportedTransactionReader reader = new ExportedTransactionReader(tokens);
+    List<LedgerEntry.Party> parties = List.of();
+    Instant time = null;
+    LedgerEntry.Kind kind = null;
+    String id = null;
+    String memo = null;
+    Link link = null;
     for (String field; (field = tokens.nextField()) != null; ) {
-      reader.read(field);
-    }
-    return reader.finish(start);
-  }
-
-  private void read(String field) throws IOException {
-    switch (field) {
-      case "time" -> time = readTime();
-      case "kind" -> kind = readKind();
-      case "id" -> id = readText("id");
-      case "memo" -> memo = readText("memo");
-      case "record" -> link = readLink();
-      case "parties" -> {
-        tokens.expect(JsonToken.START_ARRAY, "a list of parties");
-        while (tokens.nextElement()) {
-          parties.add(readParty());
-        }
+      switch (field) {
+        case "time" -> time = readTime();
+        case "kind" -> kind = readKind();
+        case "id" -> id = readText("id");
+        case "memo" -> memo = readText("memo");
+        case "record" -> link = readLink();
+        case "parties" -> parties = tokens.list("a list of parties", this::readParty);
+        default -> throw tokens.bad("a transaction has no field " + Texts.quote(field));
       }
-      default -> throw tokens.bad("a transaction has no field " + Texts.quote(field));
     }
-  }
 
-  private Read finish(JsonLocation start) {
     Instant when = ExportTokens.required(time, "transaction", "time", start);
     LedgerEntry.Kind what = ExportTokens.required(kind, "transaction", "kind", start);
     List<Entry.Member> members = parties.stream().map(party -> memberOf(party, what)).toList();

@@ -35,6 +35,10 @@ final class Exporter {
     ProfileId id() {
       return profile.stored.address().id();
     }
+
+    boolean exists() {
+      return profile.stored.document() != null || inbox.stored.document() != null;
+    }
   }
 
   private record Part(Stored stored, History history, History.Page newest) {}
@@ -137,18 +141,14 @@ final class Exporter {
         ids,
         id -> {
           CompletableFuture<Void> turn =
-              StoredProfile.read(job, id)
+              ProfileAndInbox.read(job, id)
                   .thenCompose(
                       it -> fetch(it.profile()).thenCombine(fetch(it.inbox()), Fetched::new))
                   .thenCombine(lastTurn.remove(), (fetched, myTurn) -> fetched)
-                  .thenCompose(it -> exists(it) && wanted.test(it) ? write(it) : Futures.done());
+                  .thenCompose(it -> it.exists() && wanted.test(it) ? write(it) : Futures.done());
           lastTurn.add(turn);
           return turn;
         });
-  }
-
-  private static boolean exists(Fetched fetched) {
-    return fetched.profile.stored.document() != null || fetched.inbox.stored.document() != null;
   }
 
   private CompletableFuture<Part> fetch(Stored stored) {

@@ -24,14 +24,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every way in which an operator reads or changes a head, or deletes its chunks. */
-final class Heads {
+record Heads(Job job) {
   private static final int MOST_TRIES = 50;
-
-  private final Job job;
-
-  Heads(Job job) {
-    this.job = job;
-  }
 
   CompletableFuture<Optional<Head>> read(Address address) {
     return job.client(address.id()).readHead(address);
@@ -46,7 +40,7 @@ final class Heads {
   }
 
   /** As {@link #readOrSalvage}, with the pending resolved as its record shows. Writes nothing. */
-  CompletableFuture<Optional<Head>> readSettled(Address address) {
+  CompletableFuture<Optional<Head>> readResolved(Address address) {
     return readOrSalvage(address)
         .thenCompose(
             head ->

@@ -81,14 +81,12 @@ final class History {
     return ledger
         .walk(address, first, link -> found.size() < limit, found::add)
         .thenCompose(
-            end ->
-                end.pruned()
-                    ? withReceipts(found, limit, null)
-                    : completedFuture(
-                        new Page(
-                            found,
-                            end.next() == null ? null : new Cursor(end.next(), null),
-                            false)));
+            end -> {
+              Cursor next = end.next() == null ? null : new Cursor(end.next(), null);
+              return end.pruned()
+                  ? withReceipts(found, limit, null)
+                  : completedFuture(new Page(found, next, false));
+            });
   }
 
   private CompletableFuture<Page> withReceipts(

@@ -24,17 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Replaces a profile and its inbox in one transaction of the engine, provided that under their
  * locks both are still as they were read.
  */
-final class ImportTransaction {
-  private final Job job;
-  private final Map<Drift, Document.Edited> replacements;
-  private final Map<Object, Participation<?>> parties = new LinkedHashMap<>();
-
-  ImportTransaction(Job job, Map<Drift, Document.Edited> replacements) {
-    this.job = job;
-    this.replacements = replacements;
-  }
-
+record ImportTransaction(Job job, Map<Drift, Document.Edited> replacements) {
   CompletableFuture<Status> run() {
+    Map<Object, Participation<?>> parties = new LinkedHashMap<>();
     for (Drift part : replacements.keySet()) {
       Address address = part.now().address();
       parties.put(address, job.engine().shared().handle(address, RawSchema.SOURCE).enlist());
@@ -47,7 +39,7 @@ final class ImportTransaction {
             null,
             false,
             job.timings(),
-            this::body);
+            workspace -> body(parties, workspace));
     return Futures.forAll(replacements.keySet(), part -> makeLockable(part.now().head()))
         .thenCompose(lockable -> job.commit(plan))
         .thenApply(ImportTransaction::statusAfter);
@@ -60,7 +52,7 @@ final class ImportTransaction {
         : Futures.done();
   }
 
-  private boolean body(Workspace workspace) {
+  private boolean body(Map<Object, Participation<?>> parties, Workspace workspace) {
     replacements.forEach(
         (part, edited) -> {
           Document document = edited.document();

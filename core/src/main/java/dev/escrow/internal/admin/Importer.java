@@ -43,9 +43,9 @@ final class Importer {
   }
 
   /** What a preview showed: of which file, and of each profile its fate and the versions seen. */
-  record Shown(String fileDigest, Map<ProfileId, Sighting> profiles) {}
+  record Shown(String fileDigest, Map<ProfileId, Previewed> profiles) {}
 
-  private record Sighting(Status status, String versions) {}
+  record Previewed(Status status, String versions) {}
 
   private final Job job;
   private final Servers servers;
@@ -68,8 +68,8 @@ final class Importer {
 
   /** Runs on a dry job, and remembers what it showed. */
   CompletableFuture<Shown> preview() {
-    Map<ProfileId, Sighting> profiles = new HashMap<>();
-    onJudged = (id, verdict) -> profiles.put(id, sightingOf(verdict));
+    Map<ProfileId, Previewed> profiles = new HashMap<>();
+    onJudged = (id, verdict) -> profiles.put(id, previewOf(verdict));
     return check().thenCompose(digest -> storeAll().thenApply(done -> new Shown(digest, profiles)));
   }
 
@@ -87,25 +87,22 @@ final class Importer {
 
   private CompletableFuture<String> check() {
     return pass(
-        profile -> {
-          hasProfiles = true;
-          return Futures.done();
-        },
-        transaction -> {
-          hasOtherTransactions = true;
+        batch -> {
+          hasProfiles |= !batch.profiles().isEmpty();
+          hasOtherTransactions |= !batch.transactions().isEmpty();
           return Futures.done();
         });
   }
 
   private CompletableFuture<Void> storeAll() {
-    return (hasProfiles ? pass(this::store, skipped -> Futures.done()) : copyOtherTransactions())
+    return (hasProfiles
+            ? pass(batch -> job.each(batch.profiles(), this::store))
+            : copyOtherTransactions())
         .thenRun(() -> {});
   }
 
   /** Reads the file once, and returns its digest. */
-  private CompletableFuture<String> pass(
-      Function<Wanted.Profile, CompletableFuture<?>> onProfile,
-      Function<Recorded, CompletableFuture<?>> onTransaction) {
+  private CompletableFuture<String> pass(Function<ExportReader.Batch, CompletableFuture<?>> visit) {
     return job.loop()
         .work(() -> new ExportReader(request.file))
         .thenCompose(
@@ -114,13 +111,7 @@ final class Importer {
                         () ->
                             job.loop()
                                 .work(() -> reader.next(Job.WIDTH))
-                                .thenCompose(
-                                    some ->
-                                        job.each(some.profiles(), onProfile)
-                                            .thenCompose(
-                                                done ->
-                                                    job.each(some.transactions(), onTransaction))
-                                            .thenApply(done -> !some.isLast())))
+                                .thenCompose(it -> visit.apply(it).thenApply(done -> !it.isLast())))
                     .whenComplete((done, failure) -> reader.close())
                     .thenApply(done -> reader.digest()));
   }
@@ -168,20 +159,20 @@ final class Importer {
     if (confirmed == null || verdict.status() == Status.LOCKED) {
       return verdict;
     }
-    Sighting shown = confirmed.profiles.get(id);
-    if (sightingOf(verdict).equals(shown) || verdict.status() == Status.UNCHANGED) {
+    Previewed shown = confirmed.profiles.get(id);
+    if (previewOf(verdict).equals(shown) || verdict.status() == Status.UNCHANGED) {
       return verdict;
     }
-    return verdict.refusedAs(
-        shown != null && shown.status == Status.LOCKED ? Status.LOCKED : Status.CHANGED);
+    boolean wasLocked = shown != null && shown.status == Status.LOCKED;
+    return new Verdict(wasLocked ? Status.LOCKED : Status.CHANGED, verdict.parts());
   }
 
-  private static Sighting sightingOf(Verdict verdict) {
+  private static Previewed previewOf(Verdict verdict) {
     MessageDigest digest = Journal.sha256();
     for (Drift part : verdict.parts()) {
       digest.update((part.version() + " " + documentOf(part).revision() + " ").getBytes(UTF_8));
     }
-    return new Sighting(verdict.status(), HexFormat.of().formatHex(digest.digest(), 0, 12));
+    return new Previewed(verdict.status(), HexFormat.of().formatHex(digest.digest(), 0, 12));
   }
 
   private static Map<Drift, Document.Edited> editsOf(Verdict verdict) {
@@ -225,7 +216,7 @@ final class Importer {
 
   private CompletableFuture<?> copyOtherTransactions() {
     if (otherTransactions == null && hasOtherTransactions && !job.isDry()) {
-      otherTransactions = pass(skipped -> Futures.done(), ledger::transaction);
+      otherTransactions = pass(batch -> job.each(batch.transactions(), ledger::transaction));
     }
     return otherTransactions == null ? Futures.done() : otherTransactions;
   }
@@ -236,7 +227,9 @@ final class Importer {
     Status status = ofBoth == Status.WRITTEN && !part.differs() ? Status.UNCHANGED : ofBoth;
     boolean undoing = ofBoth == Status.WRITTEN || ofBoth == Status.WOULD_UNDO;
     List<LedgerEntry> undone =
-        undoing ? verdict.dealingsOf(part).stream().map(Recorded::describe).toList() : List.of();
+        undoing
+            ? Verdict.partlyUndone(part, verdict.parts()).stream().map(Recorded::describe).toList()
+            : List.of();
     List<String> changes = new ArrayList<>();
     if (status == Status.WRITTEN) {
       changes.addAll(requireNonNull(edited).changes());
@@ -245,13 +238,8 @@ final class Importer {
             "transactions in the history that comes along: " + part.wanted().history().size());
       }
     }
+    boolean more = undoing && part.reach() == Drift.Reach.SHORT;
     results.accept(
-        new Imported(
-            address.id(),
-            address.inbox(),
-            status,
-            List.copyOf(changes),
-            undone,
-            undoing && part.reach() == Drift.Reach.SHORT));
+        new Imported(address.id(), address.inbox(), status, List.copyOf(changes), undone, more));
   }
 }

@@ -3,6 +3,8 @@ package dev.escrow.internal.admin;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.escrow.admin.Finding;
 import dev.escrow.error.CorruptDataException;
@@ -21,7 +23,6 @@ import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,41 +37,21 @@ import org.jspecify.annotations.Nullable;
  * Finds and mends what servers left behind. It always mends: a mere check runs it on {@link
  * DryStorage}. A scan is no snapshot, so it only raises suspicions, which later reads confirm.
  */
-final class Inspection {
-  private final Job job;
-  private final Heads heads;
-  private final Servers servers;
-  private final Consumer<Finding> findings;
-  private final boolean verifyData;
-
+record Inspection(
+    Job job, Consumer<Finding> findings, boolean verifyData, Heads heads, Servers servers) {
   Inspection(Job job, Consumer<Finding> findings, boolean verifyData) {
-    this.job = job;
-    this.heads = new Heads(job);
-    this.servers = new Servers(job);
-    this.findings = findings;
-    this.verifyData = verifyData;
+    this(job, findings, verifyData, new Heads(job), new Servers(job));
   }
 
   /** Inspects the whole table, and shows each page to {@code also} afterwards. */
   CompletableFuture<Void> run(Function<List<Item>, CompletableFuture<?>> also) {
     return job.scan("", "", page -> inspectPage(page).thenCompose(done -> also.apply(page)))
-        .thenRun(
-            () ->
-                servers
-                    .reaped()
-                    .forEach(
-                        server ->
-                            report(
-                                Finding.Kind.DEAD_SERVER,
-                                null,
-                                "server " + Texts.quote(server) + " has stopped beating")));
+        .thenRun(() -> servers.reaped().forEach(this::reportDead));
   }
 
   private CompletableFuture<Void> inspectPage(List<Item> page) {
-    Map<String, List<Item>> partitions = new LinkedHashMap<>();
-    for (Item item : page) {
-      partitions.computeIfAbsent(item.key().partition(), any -> new ArrayList<>()).add(item);
-    }
+    Map<String, List<Item>> partitions =
+        page.stream().collect(groupingBy(it -> it.key().partition(), LinkedHashMap::new, toList()));
     return job.each(
         partitions.keySet(),
         partition ->
@@ -161,7 +142,7 @@ final class Inspection {
   }
 
   private CompletableFuture<Void> inspectMail(Address inbox, byte[] stored) {
-    return new UnclaimedMail(job, servers, inbox)
+    return new UnclaimedMail(job, heads, servers, inbox)
         .explain(stored)
         .thenAccept(why -> why.ifPresent(it -> report(Finding.Kind.UNCLAIMED_MAIL, inbox, it)));
   }
@@ -196,6 +177,11 @@ final class Inspection {
                   .thenCompose(written -> heads.sweep(address))
                   .thenRun(() -> reportAbandoned(head));
             });
+  }
+
+  private void reportDead(String server) {
+    report(
+        Finding.Kind.DEAD_SERVER, null, "server " + Texts.quote(server) + " has stopped beating");
   }
 
   private void reportAbandoned(Head head) {

@@ -22,12 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Stores the transactions of an export in a table that lacks them, so that their ids stay used. A
  * record that this table has decided is never changed, and neither is what an erasure redacted.
  */
-final class LedgerCopy {
-  private final Job job;
-
-  LedgerCopy(Job job) {
-    this.job = job;
-  }
+record LedgerCopy(Job job) {
 
   /** Stores one address's history, newest first, and links each transaction to the one before. */
   CompletableFuture<Void> history(Address address, List<Recorded> history) {

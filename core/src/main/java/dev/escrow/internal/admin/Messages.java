@@ -31,13 +31,9 @@ final class Messages {
     if (letter.migrations().equals(usual) && !isWrapped(letter.json())) {
       return letter.json().getBytes(UTF_8);
     }
-    String names =
-        JsonNodeFactory.instance
-            .arrayNode()
-            .addAll(letter.migrations().stream().map(JsonNodeFactory.instance::textNode).toList())
-            .toString();
+
     return "{\"%s\":%s,\"%s\":%s}"
-        .formatted(MIGRATIONS, names, MESSAGE, letter.json())
+        .formatted(MIGRATIONS, Document.treeOf(letter.migrations()), MESSAGE, letter.json())
         .getBytes(UTF_8);
   }
 

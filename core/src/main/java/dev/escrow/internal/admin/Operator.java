@@ -57,7 +57,10 @@ public final class Operator implements Admin {
   @Override
   public CompletableFuture<Optional<ProfileStatus>> show(ProfileId profile) {
     check(profile);
-    return run(job -> StoredProfile.read(job, profile).thenApply(StoredProfile::status));
+    return run(
+        job ->
+            ProfileAndInbox.read(job, profile)
+                .thenApply(it -> it.profile().statusWith(it.inbox())));
   }
 
   @Override
@@ -74,14 +77,12 @@ public final class Operator implements Admin {
 
   @Override
   public CompletableFuture<Optional<LedgerEntry>> transaction(String id) {
-    String partition = Journal.partitionOfTransaction(Texts.requireKey(id, "id"));
-    return run(job -> new Ledger(job).entry(partition));
+    return entryIn(Journal.partitionOfTransaction(Texts.requireKey(id, "id")));
   }
 
   @Override
   public CompletableFuture<Optional<LedgerEntry>> receipt(String id) {
-    String partition = Journal.partitionOfReceipt(Texts.requireKey(id, "id"));
-    return run(job -> new Ledger(job).entry(partition));
+    return entryIn(Journal.partitionOfReceipt(Texts.requireKey(id, "id")));
   }
 
   @Override
@@ -118,9 +119,7 @@ public final class Operator implements Admin {
     return dryRun()
         .run(
             job ->
-                new Importer(job, request, preview)
-                    .preview()
-                    .thenApply(shown -> importPlan(request, shown)));
+                new Importer(job, request, preview).preview().thenApply(it -> planOf(request, it)));
   }
 
   @Override
@@ -197,6 +196,10 @@ public final class Operator implements Admin {
                 .thenApply(done -> job.scanned()));
   }
 
+  private CompletableFuture<Optional<LedgerEntry>> entryIn(String partition) {
+    return run(job -> new Ledger(job).read(partition).thenApply(it -> it.map(Recorded::describe)));
+  }
+
   private CompletableFuture<HistoryPage> historyAt(
       Address address, int limit, @Nullable String cursor) {
     if (limit < 1 || limit > MOST_ENTRIES) {
@@ -208,7 +211,7 @@ public final class Operator implements Admin {
         job -> new History(job, address).page(limit, from).thenApply(History.Page::describe));
   }
 
-  private ImportPlan importPlan(Importer.Request request, Importer.Shown shown) {
+  private ImportPlan planOf(Importer.Request request, Importer.Shown shown) {
     return results -> {
       requireNonNull(results, "results");
       return run(job -> new Importer(job, request, results).run(shown));

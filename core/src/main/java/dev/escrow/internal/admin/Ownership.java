@@ -118,7 +118,7 @@ record Ownership(
     /** An inbox has no owners of its own: while its profile has no head, it belongs to its key. */
     CompletableFuture<Void> examine(ProfileId id) {
       return new Heads(job)
-          .readSettled(Address.profile(id))
+          .readResolved(Address.profile(id))
           .thenAccept(
               found -> {
                 Head head = found.orElse(null);

@@ -1,5 +1,8 @@
 package dev.escrow.internal.admin;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.escrow.internal.diff.Change;
 import dev.escrow.internal.diff.JsonDiff;
@@ -10,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Describes every edit between two trees, a line each, for a person to confirm. One thread. */
 final class Preview {
@@ -35,15 +37,11 @@ final class Preview {
   }
 
   private void compare(String root, JsonNode before, JsonNode after) {
-    Map<List<String>, List<Change>> byPath = new LinkedHashMap<>();
-    for (Change change : JsonDiff.between(before, after)) {
-      byPath.computeIfAbsent(change.path(), any -> new ArrayList<>()).add(change);
-    }
-    byPath.forEach(
-        (path, changes) ->
-            describe(
-                root + path.stream().map(name -> "." + name).collect(Collectors.joining()),
-                changes));
+    JsonDiff.between(before, after).stream()
+        .collect(groupingBy(Change::path, LinkedHashMap::new, toList()))
+        .forEach(
+            (path, changes) ->
+                describe(path.isEmpty() ? root : root + "." + String.join(".", path), changes));
   }
 
   private void describe(String path, List<Change> changes) {

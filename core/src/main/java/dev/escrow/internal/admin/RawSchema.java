@@ -12,28 +12,11 @@ import java.util.List;
  */
 final class RawSchema implements Schema<RawSchema.Raw> {
   /** Stored bytes, with the migrations that they have had. */
-  static final class Raw implements Checked<Raw> {
-    private final byte[] bytes;
-    private final List<String> migrations;
-
-    Raw(byte[] bytes, List<String> migrations) {
-      this.bytes = bytes;
-      this.migrations = migrations;
-    }
-
+  @SuppressWarnings("ArrayRecordComponent") // Two values are equal only if they share the array.
+  record Raw(byte[] bytes, List<String> migrations) implements Checked<Raw> {
     @Override
     public Raw get() {
       return this;
-    }
-
-    @Override
-    public byte[] bytes() {
-      return bytes;
-    }
-
-    @Override
-    public List<String> migrations() {
-      return migrations;
     }
   }
 

@@ -22,12 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Keeps the {@link ReceiptPointer pointers} by which a pruned history still lists its receipts. */
-final class Receipts {
-  private final Job job;
-
-  Receipts(Job job) {
-    this.job = job;
-  }
+record Receipts(Job job) {
 
   /** A profile's pointers, newest first. */
   CompletableFuture<List<ReceiptPointer>> of(Address address) {

@@ -6,13 +6,12 @@ import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.internal.diff.Canonical;
+import dev.escrow.internal.diff.JsonDiff;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 
 /**
  * Undoes an editor's habits. Tools sort keys and respell numbers, and a game refuses {@code 5.0}
@@ -42,11 +41,9 @@ final class Respelling {
   }
 
   private static JsonNode ofObject(JsonNode stored, JsonNode wanted) {
-    Set<String> names = new LinkedHashSet<>();
-    stored.fieldNames().forEachRemaining(names::add);
-    wanted.fieldNames().forEachRemaining(names::add);
+
     ObjectNode result = JsonNodeFactory.instance.objectNode();
-    for (String name : names) {
+    for (String name : JsonDiff.fieldsOfEither(stored, wanted)) {
       if (wanted.has(name)) {
         result.set(name, of(stored.path(name), wanted.get(name)));
       }

@@ -49,7 +49,7 @@ final class Scrubber {
   private final Set<Key> redacted = new HashSet<>();
   private long unreadable;
 
-  /** The profiles that are going must be marked or buried by now. */
+  /** The profiles that are going must be marked or tombstoned by now. */
   Scrubber(Job job, ErasureScope scope, Set<ProfileId> going) {
     this.job = job;
     this.heads = new Heads(job);

@@ -12,6 +12,7 @@ import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Link;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.mail.Letter;
+import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.runtime.Futures;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is durable at one address.
  *
- * @param head with its pending settled as the journal showed it; null if there is none, or only a
+ * @param head with its pending resolved as the journal showed it; null if there is none, or only a
  *     tombstone
  * @param document null if nothing is saved
  */
@@ -34,9 +35,16 @@ record Stored(Address address, @Nullable Head head, @Nullable Document document)
             found ->
                 found.isEmpty()
                     ? completedFuture(new Stored(address, null, null))
-                    : job.loop()
-                        .work(() -> Document.of(found.get()))
-                        .thenApply(it -> new Stored(address, found.get().head(), it.orElse(null))));
+                    : job.loop().work(() -> of(address, found.get())));
+  }
+
+  private static Stored of(Address address, ProfileReader.Durable durable) {
+    Content content = durable.head().content();
+    Document document =
+        durable.data() == null
+            ? null
+            : Document.of(address, content.owners(), content.migrations(), durable.data().bytes());
+    return new Stored(address, durable.head(), document);
   }
 
   /** As {@link #read}, but damaged data comes as a head that has data, with no document. */
@@ -45,7 +53,7 @@ record Stored(Address address, @Nullable Head head, @Nullable Document document)
         .exceptionallyCompose(
             failure ->
                 new Heads(job)
-                    .readSettled(address)
+                    .readResolved(address)
                     .thenCompose(
                         head ->
                             Futures.cause(failure) instanceof CorruptDataException
@@ -74,10 +82,12 @@ record Stored(Address address, @Nullable Head head, @Nullable Document document)
             saved.map(it -> it.bytes().length).orElse(0),
             lock.map(Lock::server),
             lock.filter(Lock::isSession).isPresent(),
-            inbox.document == null
-                ? List.of()
-                : inbox.document.letters().stream().map(Letter::json).toList(),
+            inbox.letters().stream().map(Letter::json).toList(),
             (head != null && head.erasing()) || (inbox.head != null && inbox.head.erasing())));
+  }
+
+  List<Letter> letters() {
+    return document == null ? List.of() : document.letters();
   }
 
   List<String> owners() {

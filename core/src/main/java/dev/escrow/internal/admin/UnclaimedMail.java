@@ -21,24 +21,12 @@ import org.jspecify.annotations.Nullable;
  * Tells mail that is stuck in one inbox from mail that only waits for its player. A claim that
  * takes nothing leaves no record, so that of a player who is offline may go unnoticed.
  */
-final class UnclaimedMail {
+record UnclaimedMail(Job job, Heads heads, Servers servers, Address inbox) {
   /** A live session claims mail within seconds. This also allows for clocks that differ. */
   private static final Duration OVERDUE = Duration.ofMinutes(1);
 
   /** A session that has only just begun is given this long. */
   private static final Duration GRACE = Duration.ofSeconds(10);
-
-  private final Job job;
-  private final Heads heads;
-  private final Servers servers;
-  private final Address inbox;
-
-  UnclaimedMail(Job job, Servers servers, Address inbox) {
-    this.job = job;
-    this.heads = new Heads(job);
-    this.servers = servers;
-    this.inbox = inbox;
-  }
 
   /** Describes the trouble, if there is any, given the inbox's bytes as a scan saw them. */
   CompletableFuture<Optional<String>> explain(byte[] scanned) {
@@ -52,7 +40,7 @@ final class UnclaimedMail {
   }
 
   private CompletableFuture<Optional<String>> explain(Stored stored) {
-    List<Letter> letters = stored.document() == null ? List.of() : stored.document().letters();
+    List<Letter> letters = stored.letters();
     Link last = stored.last();
     if (letters.isEmpty()) {
       return completedFuture(Optional.empty());
@@ -61,7 +49,7 @@ final class UnclaimedMail {
         last == null ? completedFuture(Optional.empty()) : new Ledger(job).read(last);
     return newest
         .thenCombine(
-            heads.readSettled(Address.profile(inbox.id())),
+            heads.readResolved(Address.profile(inbox.id())),
             (record, profile) -> reason(letters, last, record.orElse(null), profile.orElse(null)))
         .thenCompose(Function.identity())
         .thenApply(
@@ -103,7 +91,7 @@ final class UnclaimedMail {
         .thenCompose(
             slept ->
                 heads
-                    .readSettled(inbox)
+                    .readResolved(inbox)
                     .thenCombine(
                         heads.readOrSalvage(Address.profile(inbox.id())),
                         (mail, profile) ->

@@ -32,16 +32,6 @@ record Verdict(Status status, List<Drift> parts) {
     return new Verdict(locked ? Status.LOCKED : judge(parts, overwrite), parts);
   }
 
-  /** The same parts, refused. */
-  Verdict refusedAs(Status other) {
-    return new Verdict(other, parts);
-  }
-
-  /** A part's transactions since the export that the import would undo only one side of. */
-  List<Recorded> dealingsOf(Drift part) {
-    return dealings(part, parts);
-  }
-
   boolean accepts() {
     return status == Status.WRITTEN || status == Status.UNCHANGED;
   }
@@ -76,11 +66,12 @@ record Verdict(Status status, List<Drift> parts) {
     }
     boolean undoes =
         parts.stream()
-            .anyMatch(it -> !dealings(it, parts).isEmpty() || it.reach() == Drift.Reach.SHORT);
+            .anyMatch(it -> !partlyUndone(it, parts).isEmpty() || it.reach() == Drift.Reach.SHORT);
     return undoes && overwrite != Overwrite.TRANSACTIONS ? Status.WOULD_UNDO : Status.WRITTEN;
   }
 
-  private static List<Recorded> dealings(Drift part, List<Drift> parts) {
+  /** A part's transactions since the export that the import would undo only one side of. */
+  static List<Recorded> partlyUndone(Drift part, List<Drift> parts) {
     List<Address> restored = parts.stream().map(it -> it.now().address()).toList();
     Predicate<Recorded> undoneWhole =
         record ->

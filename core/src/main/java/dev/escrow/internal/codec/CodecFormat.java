@@ -13,13 +13,9 @@ import java.util.Arrays;
 import java.util.function.Function;
 
 /** A game's own codec. Arrays are copied both ways, since a codec may reuse or keep one. */
-final class CodecFormat<T> implements Format<T> {
-  private final DeepEquality equality =
-      new DeepEquality(type -> true, (type, field) -> DeepEquality.FieldUse.STORED);
-  private final Codec<T> codec;
-
+record CodecFormat<T>(Codec<T> codec, DeepEquality equality) implements Format<T> {
   CodecFormat(Codec<T> codec) {
-    this.codec = codec;
+    this(codec, new DeepEquality(type -> true, (type, field) -> DeepEquality.FieldUse.STORED));
   }
 
   @Override
@@ -49,11 +45,6 @@ final class CodecFormat<T> implements Format<T> {
       throw kind.apply("could not be decoded: the codec threw " + e.getClass().getName())
           .because(e);
     }
-  }
-
-  @Override
-  public DeepEquality equality() {
-    return equality;
   }
 
   /** Reads stored bytes. If they are JSON, a loss can be seen. */

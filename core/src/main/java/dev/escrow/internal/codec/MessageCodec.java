@@ -1,21 +1,51 @@
 package dev.escrow.internal.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.escrow.ProfileId;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.error.InvalidDataException;
+import dev.escrow.internal.codec.json.JsonFormat;
+import dev.escrow.internal.codec.json.Migrated;
+import dev.escrow.internal.codec.value.Refusal;
 import java.util.List;
 
-/** Turns one store's mail into JSON text and back, by the same rules as profiles. */
-public interface MessageCodec<M> {
+/**
+ * Turns one store's mail into JSON text and back, by the same rules as profiles. A message has no
+ * template, and nothing unknown in it can be kept.
+ */
+public final class MessageCodec<M> {
+  private static final String SUBJECT = "the message";
+
+  private final JsonFormat<M> format;
+
+  private final Migrations migrations;
+
+  MessageCodec(JsonFormat<M> format, Migrations migrations) {
+    this.format = format;
+    this.migrations = migrations;
+  }
+
+  /** The list to store beside each message that this server encodes. */
+  public List<String> migrations() {
+    return migrations.entries();
+  }
+
   /**
    * Encodes a message, as valid Unicode.
    *
    * @throws InvalidDataException if it would not read back equal
    */
-  String encode(ProfileId recipient, M message);
-
-  /** The list to store beside each message that this server encodes. */
-  List<String> migrations();
+  public String encode(ProfileId recipient, M message) {
+    return Refusal.reportedFor(
+        recipient,
+        SUBJECT,
+        () -> {
+          byte[] bytes = format.encode(message, SchemaSettings.MAX_BYTES);
+          format.readBack(message, bytes);
+          return new String(bytes, UTF_8); // Surrogates are written as escapes.
+        });
+  }
 
   /**
    * Decodes a message, after the message functions of the migrations that its sender lacked.
@@ -24,5 +54,16 @@ public interface MessageCodec<M> {
    *     or if it holds anything that this server would drop
    * @throws InvalidDataException if a message function throws
    */
-  M decode(ProfileId recipient, String json, List<String> sendersMigrations);
+  public M decode(ProfileId recipient, String json, List<String> sendersMigrations) {
+    migrations.check(recipient, SUBJECT, sendersMigrations);
+    return Refusal.reportedFor(
+        recipient,
+        SUBJECT,
+        () -> {
+          byte[] sent = json.getBytes(UTF_8);
+          byte[] migrated = migrations.applyToMessage(sent, sendersMigrations.size());
+          var source = new Migrated(sent, migrated, List.of());
+          return format.read(source, null, false, SchemaSettings.MAX_BYTES).value();
+        });
+  }
 }

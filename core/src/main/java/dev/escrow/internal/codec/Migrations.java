@@ -8,12 +8,14 @@ import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.codec.json.Json;
 import dev.escrow.internal.codec.value.Refusal;
 import dev.escrow.internal.text.Texts;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A store's chain of migrations, and how it relates to the list stored with a profile. */
 final class Migrations {
@@ -42,10 +44,6 @@ final class Migrations {
   /** Whether a list that passed {@link #check} goes on past this server's. */
   boolean isBehind(List<String> stored) {
     return stored.size() > chain.size();
-  }
-
-  void check(ProfileId profile, List<String> stored) {
-    check(profile, "the stored data", stored);
   }
 
   void check(ProfileId profile, String subject, List<String> stored) {
@@ -77,6 +75,16 @@ final class Migrations {
     }
     run(tree, alreadyApplied, Migration::change);
     return Json.STANDARD.print(tree, SchemaSettings.MAX_BYTES);
+  }
+
+  /** A server that lacked the last compatible migrations may have added items since they ran. */
+  List<Supplier<byte[]>> reruns(byte[] stored, int applied) {
+    List<Supplier<byte[]>> reruns = new ArrayList<>();
+    for (int i = Math.min(applied, chain.size()) - 1; i >= 0 && chain.get(i).compatible(); i--) {
+      int from = i;
+      reruns.add(() -> apply(stored, from));
+    }
+    return reruns;
   }
 
   /** As {@link #apply}, to a message. One that is no object is lent an object to stand in. */

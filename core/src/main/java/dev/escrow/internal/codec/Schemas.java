@@ -50,6 +50,6 @@ public final class Schemas {
     return Refusal.reportedFor(
         null,
         "the mail",
-        () -> new JsonMessages<>(new JsonFormat<>(Json.of(mapper), type), migrations));
+        () -> new MessageCodec<>(new JsonFormat<>(Json.of(mapper), type), migrations));
   }
 }

@@ -10,18 +10,17 @@ import dev.escrow.internal.codec.json.UnknownProperties;
 import dev.escrow.internal.codec.value.Format;
 import dev.escrow.internal.codec.value.Refusal;
 import dev.escrow.internal.text.Texts;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** Puts a store's format, migrations, validators and limit together. */
 final class StoreSchema<T> implements Schema<T> {
+  private static final String STORED = "the stored data";
+
   private final Class<T> type;
   private final Format<T> format;
   private final Freezer freezer;
   private final boolean incremental;
-  private final List<Migration> chain;
   private final Migrations migrations;
   private final List<Validator<T>> validators;
   private final int maxBytes;
@@ -35,7 +34,6 @@ final class StoreSchema<T> implements Schema<T> {
             : new JsonFormat<>(Json.of(settings.mapper()), type);
     freezer = Freezer.of(type);
     incremental = settings.codec() == null && settings.mapper() == null && freezer.isPlain();
-    chain = List.copyOf(settings.migrations());
     migrations = new Migrations(settings.migrations());
     validators = List.copyOf(settings.validators());
     maxBytes = settings.maxBytes();
@@ -50,13 +48,13 @@ final class StoreSchema<T> implements Schema<T> {
 
   @Override
   public void checkMigrations(ProfileId profile, List<String> stored) {
-    migrations.check(profile, stored);
+    migrations.check(profile, STORED, stored);
   }
 
   @Override
   public Checked<T> open(ProfileId profile, byte[] stored, List<String> applied) {
-    migrations.check(profile, applied);
-    return Refusal.reportedFor(profile, "the stored data", () -> open(stored, applied));
+    checkMigrations(profile, applied);
+    return Refusal.reportedFor(profile, STORED, () -> open(stored, applied));
   }
 
   /** A lowered limit does not apply here: it must not lock out the players who are over it. */
@@ -66,23 +64,13 @@ final class StoreSchema<T> implements Schema<T> {
     Reading<T> reading =
         format instanceof JsonFormat<T> json
             ? json.read(
-                new Migrated(stored, migrated, reruns(stored, applied.size())),
+                new Migrated(stored, migrated, migrations.reruns(stored, applied.size())),
                 template::bytes,
                 behind,
                 SchemaSettings.MAX_BYTES)
             : ((CodecFormat<T>) format).read(migrated, behind);
     return keep(
         reading, behind ? List.copyOf(applied) : migrations.entries(), SchemaSettings.MAX_BYTES);
-  }
-
-  /** A server that lacked the last compatible migrations may have added items since they ran. */
-  private List<Supplier<byte[]>> reruns(byte[] stored, int applied) {
-    List<Supplier<byte[]>> reruns = new ArrayList<>();
-    for (int i = Math.min(applied, chain.size()) - 1; i >= 0 && chain.get(i).compatible(); i--) {
-      int from = i;
-      reruns.add(() -> migrations.apply(stored, from));
-    }
-    return reruns;
   }
 
   @Override

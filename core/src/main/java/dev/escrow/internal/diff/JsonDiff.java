@@ -41,11 +41,16 @@ public final class JsonDiff {
     }
   }
 
-  private void compareObjects(JsonNode before, JsonNode after) {
+  /** The names of the first object's fields, and then of those that only the second has. */
+  public static Set<String> fieldsOfEither(JsonNode first, JsonNode second) {
     Set<String> names = new LinkedHashSet<>();
-    before.fieldNames().forEachRemaining(names::add);
-    after.fieldNames().forEachRemaining(names::add);
-    for (String name : names) {
+    first.fieldNames().forEachRemaining(names::add);
+    second.fieldNames().forEachRemaining(names::add);
+    return names;
+  }
+
+  private void compareObjects(JsonNode before, JsonNode after) {
+    for (String name : fieldsOfEither(before, after)) {
       path.add(name);
       compare(before.path(name), after.path(name));
       path.remove(path.size() - 1);

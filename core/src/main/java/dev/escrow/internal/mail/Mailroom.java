@@ -16,27 +16,13 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** One store's mail: how a message reaches an inbox, and what it does to a profile. Any thread. */
-public final class Mailroom<T, M> {
+public record Mailroom<T, M>(
+    SharedProfiles shared,
+    LockManager locks,
+    Class<M> type,
+    MessageCodec<M> codec,
+    BiFunction<T, M, T> handler) {
   private static final ProfileType<Inbox> INBOXES = new ProfileType<>(InboxSchema.INSTANCE, null);
-
-  private final SharedProfiles shared;
-  private final LockManager locks;
-  private final Class<M> type;
-  private final MessageCodec<M> codec;
-  private final BiFunction<T, M, T> handler;
-
-  public Mailroom(
-      SharedProfiles shared,
-      LockManager locks,
-      Class<M> type,
-      MessageCodec<M> codec,
-      BiFunction<T, M, T> handler) {
-    this.shared = shared;
-    this.locks = locks;
-    this.type = type;
-    this.codec = codec;
-    this.handler = handler;
-  }
 
   /** An inbox is a shared profile. */
   public ProfileHandle<Inbox> inboxOf(ProfileId recipient) {

@@ -24,38 +24,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** Turns a head's payload back into bytes, fetching the chunks that a listing missed. */
-public final class Unpacker {
+public record Unpacker(EventLoop loop, Address address, StorageClient client) {
   /** A payload's bytes, with what later deltas need, and the chunks that they came from. */
-  public static final class Unpacked {
-    private final Packed packed;
-    private final List<Item> chunks;
-
-    private Unpacked(Packed packed, List<Item> chunks) {
-      this.packed = packed;
-      this.chunks = chunks;
-    }
-
+  public record Unpacked(Packed packed, List<Item> chunks) {
     public byte[] bytes() {
       return packed.bytes();
     }
-
-    public Packed packed() {
-      return packed;
-    }
-
-    public List<Item> chunks() {
-      return chunks;
-    }
-  }
-
-  private final EventLoop loop;
-  private final Address address;
-  private final StorageClient client;
-
-  public Unpacker(EventLoop loop, Address address, StorageClient client) {
-    this.loop = loop;
-    this.address = address;
-    this.client = client;
   }
 
   /**

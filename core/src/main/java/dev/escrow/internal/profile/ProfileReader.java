@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what is durable of a profile, without its lock and without writing. */
-public final class ProfileReader {
+public record ProfileReader(EventLoop loop, StorageClient client, Address address) {
   private static final int MOST_READS = 10;
 
   /**
@@ -36,14 +36,8 @@ public final class ProfileReader {
    */
   public record Durable(Head head, Unpacker.@Nullable Unpacked data) {}
 
-  private final EventLoop loop;
-  private final Address address;
-  private final StorageClient client;
-
-  public ProfileReader(EventLoop loop, StorageClient client, Address address) {
-    this.loop = loop;
-    this.address = address;
-    this.client = client.about(address.id());
+  public ProfileReader {
+    client = client.about(address.id());
   }
 
   /** Reads the head and the data's bytes; empty if there is no head. */

@@ -17,23 +17,13 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Resolves a pending that its coordinator left behind. */
-public final class Recovery {
+/**
+ * Resolves a pending that its coordinator left behind.
+ *
+ * @param onMailed is given each recipient of committed mail: its sender may never have told them
+ */
+public record Recovery(Scheduler clock, RandomSource random, Consumer<ProfileId> onMailed) {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
-
-  private final Scheduler clock;
-  private final RandomSource random;
-  private final Consumer<ProfileId> onMailed;
-
-  /**
-   * Names each recipient of committed mail to {@code onMailed}: its sender may never have told
-   * them.
-   */
-  public Recovery(Scheduler clock, RandomSource random, Consumer<ProfileId> onMailed) {
-    this.clock = clock;
-    this.random = random;
-    this.onMailed = onMailed;
-  }
 
   /**
    * Returns the head's content without its pending. It writes a ruling, rather than read the

@@ -3,18 +3,25 @@ package dev.escrow.internal.codec.frozen;
 import dev.escrow.internal.codec.json.Json;
 import org.jspecify.annotations.Nullable;
 
-/** Freezes the values of one class. */
-public final class Freezer {
+/**
+ * Freezes the values of one class.
+ *
+ * @param root null if the class has a part that stays mutable
+ * @param isPlain whether we know all that the standard mapper does with it, so {@link #change}
+ *     applies
+ */
+public record Freezer(@Nullable Shape root, boolean isPlain) {
   private static final ClassValue<Freezer> BY_CLASS =
       new ClassValue<>() {
         @Override
         protected Freezer computeValue(Class<?> type) {
-          return new Freezer(type);
+          var shapes = new Shapes();
+          Shape root = shapes.of(Json.STANDARD.typeOf(type));
+          return shapes.allImmutable()
+              ? new Freezer(root, shapes.allPlain())
+              : new Freezer(null, false);
         }
       };
-
-  private final @Nullable Shape root;
-  private final boolean plain;
 
   /**
    * A frozen value that would pass a full read-back.
@@ -23,23 +30,9 @@ public final class Freezer {
    */
   public record Change<T>(T value, long growth) {}
 
-  private Freezer(Class<?> type) {
-    var shapes = new Shapes();
-    Shape shape = shapes.of(Json.STANDARD.typeOf(type));
-    root = shapes.allImmutable() ? shape : null;
-    plain = root != null && shapes.allPlain();
-  }
-
   /** The freezer of a class. */
   public static Freezer of(Class<?> type) {
     return BY_CLASS.get(type);
-  }
-
-  /**
-   * Whether we know all that the standard mapper does with this class, so {@link #change} applies.
-   */
-  public boolean isPlain() {
-    return plain;
   }
 
   /** Freezes a value that has just been decoded. Null if it has a part that stays mutable. */
@@ -61,7 +54,7 @@ public final class Freezer {
   private <T> @Nullable T run(Pass pass, T value, @Nullable T prior) {
     try {
       return root == null ? null : (T) pass.freeze(root, value, prior);
-    } catch (RuntimeException | StackOverflowError doubt) {
+    } catch (RuntimeException | StackOverflowError unverifiable) {
       return null; // Ours, or from the game's own constructors and collections.
     }
   }

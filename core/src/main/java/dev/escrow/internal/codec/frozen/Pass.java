@@ -15,10 +15,10 @@ final class Pass {
   private int depth;
 
   /** Ends a walk that cannot vouch for its result. */
-  static final class Doubt extends RuntimeException {
+  static final class Unverifiable extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Doubt() {
+    Unverifiable() {
       super(null, null, false, false);
     }
   }
@@ -37,7 +37,7 @@ final class Pass {
 
   static void require(boolean certain) {
     if (!certain) {
-      throw new Doubt();
+      throw new Unverifiable();
     }
   }
 

@@ -70,7 +70,7 @@ final class RecordShape implements Shape {
       Object rebuilt = allOwn && !pass.isVerifying() ? value : rebuild(frozen);
       return allOwn ? value : rebuilt;
     } catch (ReflectiveOperationException e) {
-      throw new Pass.Doubt();
+      throw new Pass.Unverifiable();
     }
   }
 

@@ -11,7 +11,7 @@ record SealedShape(Map<Class<?>, Shape> cases) implements Shape {
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     Shape shape = cases.get(type);
     if (shape == null) {
-      throw new Pass.Doubt();
+      throw new Pass.Unverifiable();
     } else if (type.isInstance(prior)) {
       return shape.freeze(value, prior, pass);
     }

@@ -14,6 +14,7 @@ import dev.escrow.internal.codec.value.Refusal;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,14 +52,7 @@ public final class Json {
   }
 
   /** Writes and reads values of one declared type. Every failure is a {@link Refusal}. */
-  public final class Binding {
-    private final ObjectWriter writer;
-    private final ObjectReader reader;
-
-    private Binding(JavaType type) {
-      writer = mapper.writerFor(type);
-      reader = readerOf(type);
-    }
+  public record Binding(ObjectWriter writer, ObjectReader reader) {
 
     /** Encodes a value in at most {@code limit} bytes. */
     public byte[] write(Object value, int limit) {
@@ -88,7 +82,8 @@ public final class Json {
 
   /** The binding of a declared type. */
   public Binding bind(JavaType type) {
-    return bindings.computeIfAbsent(type, Binding::new);
+    return bindings.computeIfAbsent(
+        type, any -> new Binding(mapper.writerFor(type), readerOf(type)));
   }
 
   /** A class as a declared type. */
@@ -120,7 +115,7 @@ public final class Json {
   /** Refuses a type whose definition shows that some of its values could not be stored. */
   void requireStorable(JavaType type) {
     if (!storable.contains(type)) {
-      new TypeCheck(mapper, accessors, layouts).check(type);
+      new TypeCheck(mapper, accessors, layouts, new HashSet<>()).check(type);
       storable.add(type);
     }
   }
@@ -155,6 +150,13 @@ public final class Json {
   /** Encodes a tree in at most {@code limit} bytes. */
   public byte[] print(JsonNode tree, int limit) {
     return bind(typeOf(JsonNode.class)).write(tree, limit);
+  }
+
+  /** What a tree becomes when it is read as a type and written again. */
+  JsonNode rewrite(JsonNode tree, JavaType type) {
+    Binding binding = bind(type);
+    Object value = binding.read(print(tree, Integer.MAX_VALUE), Refusal::incompatible);
+    return parse(binding.write(value, Integer.MAX_VALUE));
   }
 
   private FieldUse useOf(Class<?> owner, Field field) {

@@ -6,11 +6,11 @@ import dev.escrow.internal.codec.json.Layouts.Presence;
 import dev.escrow.internal.codec.json.Layouts.Property;
 import dev.escrow.internal.codec.json.Layouts.Resolved;
 import dev.escrow.internal.codec.value.Refusal;
+import dev.escrow.internal.diff.JsonDiff;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -30,8 +30,8 @@ final class LossCheck {
   private LossCheck(Json json, Migrated source, JsonNode stored, JsonNode rewritten) {
     this.json = json;
     this.source = source;
-    this.storedIds = new ObjectIds(stored);
-    this.rewrittenIds = new ObjectIds(rewritten);
+    this.storedIds = new ObjectIds(stored, new HashMap<>());
+    this.rewrittenIds = new ObjectIds(rewritten, new HashMap<>());
   }
 
   /** Throws a {@link Refusal} unless the two trees say the same. */
@@ -71,9 +71,7 @@ final class LossCheck {
     } else if (stored.isObject() && rewritten.isObject() && type.isMapLikeType()) {
       compareMaps(stored, rewritten, type);
     } else if (stored.isObject() && rewritten.isObject()) {
-      Set<String> names = new LinkedHashSet<>();
-      stored.fieldNames().forEachRemaining(names::add);
-      rewritten.fieldNames().forEachRemaining(names::add);
+      Set<String> names = JsonDiff.fieldsOfEither(stored, rewritten);
       names.remove(before.tag());
       names.remove(id != null ? id : json.layouts().generatedIdOf(type).orElse(null));
       compareProperties(stored, rewritten, type, names);
@@ -154,7 +152,8 @@ final class LossCheck {
     for (int i = 0; i < stored.size(); i++) {
       JsonNode element = stored.get(i);
       try {
-        JsonNode kept = unmatched.containsKey(element) ? element : rewrite(element, content);
+        // A set's element has no position to go by.
+        JsonNode kept = unmatched.containsKey(element) ? element : json.rewrite(element, content);
         compare(element, kept, content);
         if (unmatched.merge(kept, -1, Integer::sum) < 0) {
           throw changed();
@@ -163,13 +162,6 @@ final class LossCheck {
         throw refusal.inElement(i);
       }
     }
-  }
-
-  /** Finds what became of a set's element, which has no position to go by. */
-  private JsonNode rewrite(JsonNode element, JavaType type) {
-    Json.Binding binding = json.bind(type);
-    Object value = binding.read(json.print(element, Integer.MAX_VALUE), Refusal::incompatible);
-    return json.parse(binding.write(value, Integer.MAX_VALUE));
   }
 
   private boolean isSameScalar(JsonNode stored, JsonNode rewritten, JavaType type) {
@@ -199,13 +191,7 @@ final class LossCheck {
   }
 
   /** Finds the objects that the references in one tree stand for. */
-  private static final class ObjectIds {
-    private final JsonNode root;
-    private final Map<String, Map<JsonNode, JsonNode>> byProperty = new HashMap<>();
-
-    ObjectIds(JsonNode root) {
-      this.root = root;
-    }
+  private record ObjectIds(JsonNode root, Map<String, Map<JsonNode, JsonNode>> byProperty) {
 
     JsonNode target(String property, JsonNode node) {
       return node.isContainerNode()

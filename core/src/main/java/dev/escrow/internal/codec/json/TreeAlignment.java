@@ -186,11 +186,7 @@ final class TreeAlignment {
     ObjectNode without = template.deepCopy();
     without.remove(name);
     try {
-      Json.Binding binding = json.bind(type);
-      Object value = binding.read(json.print(without, Integer.MAX_VALUE), Refusal::incompatible);
-      return json.parse(binding.write(value, Integer.MAX_VALUE))
-          .path(name)
-          .equals(template.get(name));
+      return json.rewrite(without, type).path(name).equals(template.get(name));
     } catch (Refusal needsIt) {
       return false;
     }

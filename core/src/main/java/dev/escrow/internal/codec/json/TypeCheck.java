@@ -19,24 +19,13 @@ import dev.escrow.internal.codec.value.Fields;
 import dev.escrow.internal.codec.value.Refusal;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.HashSet;
 import java.util.Set;
 
 /**
  * Refuses a class that can hold something unstorable, even if the template holds none yet. It
  * judges only what Jackson itself would read: a game's own deserializer may read anything.
  */
-final class TypeCheck {
-  private final ObjectMapper mapper;
-  private final Accessors accessors;
-  private final Layouts layouts;
-  private final Set<JavaType> seen = new HashSet<>();
-
-  TypeCheck(ObjectMapper mapper, Accessors accessors, Layouts layouts) {
-    this.mapper = mapper;
-    this.accessors = accessors;
-    this.layouts = layouts;
-  }
+record TypeCheck(ObjectMapper mapper, Accessors accessors, Layouts layouts, Set<JavaType> seen) {
 
   void check(JavaType declared) {
     JavaType type = Layouts.unwrapped(declared);

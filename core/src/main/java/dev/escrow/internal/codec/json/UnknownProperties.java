@@ -6,24 +6,17 @@ import dev.escrow.internal.codec.value.Refusal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The properties that a newer server stored in one object, and in those that it holds. */
-public final class UnknownProperties {
+/**
+ * The properties that a newer server stored in one object, and in those that it holds.
+ *
+ * @param labels if one of these changes, another thing may have taken the object's place
+ */
+public record UnknownProperties(
+    Map<String, JsonNode> own,
+    Map<String, UnknownProperties> nested,
+    Map<String, JsonNode> labels) {
   /** No properties. */
   public static final UnknownProperties NONE = new UnknownProperties(Map.of(), Map.of(), Map.of());
-
-  private final Map<String, JsonNode> own;
-  private final Map<String, UnknownProperties> nested;
-  private final Map<String, JsonNode> labels;
-
-  /** If one of an object's labels changes, another thing may have taken its place. */
-  UnknownProperties(
-      Map<String, JsonNode> own,
-      Map<String, UnknownProperties> nested,
-      Map<String, JsonNode> labels) {
-    this.labels = labels;
-    this.own = new LinkedHashMap<>(own);
-    this.nested = new LinkedHashMap<>(nested);
-  }
 
   /** Whether there is nothing to carry. */
   public boolean isEmpty() {

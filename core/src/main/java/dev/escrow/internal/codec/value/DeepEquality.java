@@ -136,9 +136,8 @@ public final class DeepEquality {
       return container(type, this::compareMaps);
     } else if (Collection.class.isAssignableFrom(type)) {
       return container(type, this::compareCollections);
-    } else if (!type.isRecord() && hasEquals(type) && (Fields.isJdk(type) || opaque.test(type))) {
-      return BY_EQUALS;
-    } else if (Enum.class.isAssignableFrom(type)) {
+    } else if (Enum.class.isAssignableFrom(type)
+        || (!type.isRecord() && hasEquals(type) && (Fields.isJdk(type) || opaque.test(type)))) {
       return BY_EQUALS;
     } else if (Fields.isJdk(type)) {
       return once(

@@ -26,16 +26,16 @@ public final class Refusal extends RuntimeException {
   private static final int STEPS_SHOWN = 16;
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\w@$-]{1,64}");
 
-  private final transient Verdict verdict;
+  private final transient Reporter reporter;
   private final transient Deque<String> path = new ArrayDeque<>();
 
-  private interface Verdict {
+  private interface Reporter {
     EscrowException of(@Nullable ProfileId profile, String problem, @Nullable Throwable cause);
   }
 
-  private Refusal(Verdict verdict, String problem) {
+  private Refusal(Reporter reporter, String problem) {
     super(problem);
-    this.verdict = verdict;
+    this.reporter = reporter;
   }
 
   /** A value that cannot be stored. The problem is a predicate, such as "is null". */
@@ -70,7 +70,7 @@ public final class Refusal extends RuntimeException {
     try {
       return work.get();
     } catch (Refusal refusal) {
-      throw refusal.verdict.of(profile, refusal.describe(subject), refusal.getCause());
+      throw refusal.reporter.of(profile, refusal.describe(subject), refusal.getCause());
     }
   }
 

@@ -3,7 +3,6 @@ package dev.escrow.internal.admin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.ProfileId;
-import dev.escrow.admin.ProfileStatus;
 import dev.escrow.internal.format.Address;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +10,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A profile and its inbox, read so that a message that is claimed meanwhile is in exactly one. */
-record StoredProfile(Stored profile, Stored inbox) {
-  static CompletableFuture<StoredProfile> read(Job job, ProfileId id) {
+record ProfileAndInbox(Stored profile, Stored inbox) {
+  static CompletableFuture<ProfileAndInbox> read(Job job, ProfileId id) {
     Address inbox = Address.inboxOf(id);
     return new Heads(job)
         .retry(
@@ -23,21 +22,17 @@ record StoredProfile(Stored profile, Stored inbox) {
                         mail ->
                             Stored.read(job, Address.profile(id))
                                 .thenCompose(
-                                    data -> new StoredProfile(data, mail).ifUnclaimed(job))));
-  }
-
-  Optional<ProfileStatus> status() {
-    return profile.statusWith(inbox);
+                                    data -> new ProfileAndInbox(data, mail).ifUnclaimed(job))));
   }
 
   /** The inbox was read first, so only a claim since then can have put a message in both. */
-  private CompletableFuture<Optional<StoredProfile>> ifUnclaimed(Job job) {
-    if (inbox.document() == null || inbox.document().letters().isEmpty()) {
+  private CompletableFuture<Optional<ProfileAndInbox>> ifUnclaimed(Job job) {
+    if (inbox.letters().isEmpty()) {
       return completedFuture(Optional.of(this));
     }
     List<Recorded> since = new ArrayList<>();
     return new Heads(job)
-        .readSettled(inbox.address())
+        .readResolved(inbox.address())
         .thenCompose(
             head ->
                 new Ledger(job)
