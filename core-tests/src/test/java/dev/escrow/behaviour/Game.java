@@ -51,6 +51,10 @@ record Game(TestServer server, ProfileStore<Player> players) {
     return players.shared(key);
   }
 
+  SharedProfile<Player> existing(String key) {
+    return players.existing(key);
+  }
+
   Optional<Player> view(String key) {
     return players.view(key).join().map(ProfileView::value);
   }

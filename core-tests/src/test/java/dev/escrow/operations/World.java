@@ -243,7 +243,8 @@ final class World {
         .filter(
             it ->
                 !it.fields().containsKey("tombstone")
-                    || !Set.of("format", "tombstone", "forced").containsAll(it.fields().keySet()))
+                    || !Set.of("format", "tombstone", "forced", "stamps")
+                        .containsAll(it.fields().keySet()))
         .toList();
   }
 

@@ -8,7 +8,6 @@ import dev.escrow.ProfileId;
 import dev.escrow.admin.Erasure;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Tombstone;
 import java.util.ArrayList;
@@ -78,7 +77,9 @@ final class Eraser {
         .thenCompose(withdrawn -> new Scrubber(job, scope, going).run())
         .thenCompose(
             scrubbed ->
-                bury(true).thenCompose(inboxes -> bury(false)).thenApply(all -> report(scrubbed)));
+                writeTombstones(true)
+                    .thenCompose(inboxes -> writeTombstones(false))
+                    .thenApply(all -> report(scrubbed)));
   }
 
   private Erasure report(Scrubber.Report scrubbed) {
@@ -216,7 +217,7 @@ final class Eraser {
    * A forced holder may have stored chunks since the scan passed, so look once more. A rejected
    * write means that its own earlier try, or another operator, has left the tombstone.
    */
-  private CompletableFuture<Void> bury(boolean inboxes) {
+  private CompletableFuture<Void> writeTombstones(boolean inboxes) {
     return job.each(
         marked.stream().filter(mark -> mark.address().inbox() == inboxes).toList(),
         mark ->
@@ -226,9 +227,6 @@ final class Eraser {
   }
 
   private Head tombstoneOf(Head mark) {
-    Head next = mark.takenBy(null);
-    Tombstone tombstone = Tombstone.of(job.now(), mark.address(), mark.content().owners());
-    return new Head(
-        mark.address(), next.version(), null, next.forced(), Content.erased(tombstone), false);
+    return mark.buried(Tombstone.of(job.now(), mark.address(), mark.content().owners()));
   }
 }

@@ -24,14 +24,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every way in which an operator reads or changes a head, or deletes its chunks. */
-final class Heads {
+record Heads(Job job) {
   private static final int MOST_TRIES = 50;
-
-  private final Job job;
-
-  Heads(Job job) {
-    this.job = job;
-  }
 
   CompletableFuture<Optional<Head>> read(Address address) {
     return job.client(address.id()).readHead(address);
@@ -46,7 +40,7 @@ final class Heads {
   }
 
   /** As {@link #readOrSalvage}, with the pending resolved as its record shows. Writes nothing. */
-  CompletableFuture<Optional<Head>> readSettled(Address address) {
+  CompletableFuture<Optional<Head>> readResolved(Address address) {
     return readOrSalvage(address)
         .thenCompose(
             head ->
@@ -115,6 +109,8 @@ final class Heads {
   static boolean mayNeed(Head head, Item chunk) {
     return Salvage.isSalvaged(head)
         || head.version().epoch() == chunk.version().epoch()
+        // An optimistic writer stamps its chunks with the epoch that it is about to start.
+        || head.version().epoch() + 1 == chunk.version().epoch()
         || Chunk.snapshotOf(chunk.key()).isEmpty()
         || head.content().names(chunk.key());
   }
@@ -122,13 +118,21 @@ final class Heads {
   /** Whose a head is. One that is being erased has no data, but keeps its owners to be found by. */
   static List<String> ownersOf(Head head) {
     Content content = head.content();
-    return head.erasing() ? content.owners() : content.ownersOrDefault(head.address());
+    return head.erasing() || isDeleted(head)
+        ? content.owners()
+        : content.ownersOrDefault(head.address());
+  }
+
+  /** A deleted profile keeps its owners and its history, so an erasure must still find it. */
+  static boolean isDeleted(Head head) {
+    return head.content().tombstone() != null && !head.content().tombstone().isErasure();
   }
 
   /** Whether a head is all that an erasure left, and nobody is using the key again. */
   static boolean isBareTombstone(Head head) {
     Content content = head.content();
     return content.tombstone() != null
+        && content.tombstone().isErasure()
         && content.pending() == null
         && head.lock() == null
         && !head.erasing();

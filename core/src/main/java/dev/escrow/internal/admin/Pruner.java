@@ -114,7 +114,8 @@ final class Pruner {
     if (tombstone == null) {
       return head.forced() == null ? drop(head) : Futures.done();
     }
-    if (tombstone.time().plus(Admin.SHORTEST_RETENTION).isAfter(job.now())) {
+    if (tombstone.cause() == Tombstone.Cause.DELETED_FOR_GOOD
+        || tombstone.time().plus(Admin.SHORTEST_RETENTION).isAfter(job.now())) {
       return Futures.done();
     }
     // Only the tombstone leads a later erasure of its owner to mail that came late.

@@ -5,6 +5,7 @@ import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Payload;
+import dev.escrow.internal.format.Stamps;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
 import java.util.HashMap;
@@ -37,7 +38,7 @@ final class Salvage {
   static Head of(Address address, Item item) {
     List<String> owners = Content.EMPTY.ownersOrDefault(address);
     Content content = new Content(owners, List.of(), LOST, null, null);
-    Head head = new Head(address, item.version(), null, null, content, false);
+    Head head = new Head(address, item.version(), null, null, content, false, null, Stamps.UNKNOWN);
     for (String name : KEPT) {
       Value value = item.fields().get(name);
       if (value != null) {

@@ -38,7 +38,7 @@ final class SealPolicy {
     delta = deltaOf(content);
     int held = content.payloads().stream().mapToInt(Payload::patchSize).max().orElse(0);
     Content.Pending pending = content.pending();
-    if (pending != null && pending.draft().patch() == null) {
+    if (pending != null && pending.draft() != null && pending.draft().patch() == null) {
       held += pending.draft().deltaSize();
     }
     metadata = size - delta - held;

@@ -26,7 +26,8 @@ class KeyPropertiesTest {
               address.headKey(), address,
               Chunk.key(address, "s1", 11), List.of(address, "s1", 11),
               Chunk.key(address, "s11", 1), List.of(address, "s11", 1),
-              new Waiter(address, "server", "s1", 0).toItem().key(), List.of(address, "waiter"),
+              new Waiter(address, "server", "s1", 0, false).toItem().key(),
+                  List.of(address, "waiter"),
               Journal.key(Journal.partitionOfTransaction(id)), List.of(id, "transaction"),
               Journal.key(Journal.partitionOfReceipt(id)), List.of(id, "receipt"));
       keys.forEach(

@@ -127,6 +127,7 @@ class RecordPropertiesTest {
       Value value, BiFunction<String, Value, Stream<Value>> replacements) {
     if (value instanceof Value.Fields record) {
       return record.fields().entrySet().stream()
+          .filter(field -> !field.getKey().startsWith("game.")) // An attribute may be anything.
           .flatMap(
               field ->
                   Stream.concat(

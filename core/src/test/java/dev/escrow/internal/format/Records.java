@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,7 +35,7 @@ final class Records {
     Head head = head(address);
     HolderRequest request =
         new HolderRequest(pick(List.of(HolderRequest.Kind.values())), address, token());
-    Waiter waiter = new Waiter(address, text(), token(), number());
+    Waiter waiter = new Waiter(address, text(), token(), number(), random.nextBoolean());
     Version beat = version();
     Value.Bytes bytes = bytes();
     Link link = link();
@@ -57,7 +58,7 @@ final class Records {
         new Sample(
             ruledOut,
             item -> Journal.parse(item, null),
-            new Journal(null, null, entry.time(), List.of())));
+            new Journal(null, null, entry.time(), List.of(link.attempt()))));
   }
 
   /** Few enough stores and pieces that near misses are common. */
@@ -74,26 +75,56 @@ final class Records {
 
   private Head head(Address address) {
     Lock.Lease lease =
-        maybe(() -> new Lock.Lease(Duration.ofMillis(number()), Duration.ofMillis(number())));
+        maybe(
+            () ->
+                new Lock.Lease(
+                    Duration.ofMillis(number()),
+                    Duration.ofMillis(number()),
+                    random.nextBoolean()));
     Payload data = payload();
     Payload draft = random.nextBoolean() ? data.withPatch(bytes()) : payload();
     Content.Pending pending =
-        maybe(() -> new Content.Pending(link(), some(this::text), some(this::text), draft));
+        maybe(
+            () ->
+                random.nextInt(4) == 0
+                    ? new Content.Pending(
+                        link(),
+                        some(this::text),
+                        List.of(),
+                        null,
+                        new Tombstone(Instant.EPOCH, null, Tombstone.Cause.DELETED),
+                        Map.of())
+                    : new Content.Pending(
+                        link(), some(this::text), some(this::text), draft, null, attributes()));
     Content empty =
         random.nextBoolean()
             ? Content.EMPTY.withOwners(some(this::text))
-            : Content.erased(new Tombstone(Instant.ofEpochMilli(number()), 7L));
+            : Content.erased(
+                new Tombstone(
+                    Instant.ofEpochMilli(number()), 7L, pick(List.of(Tombstone.Cause.values()))));
     Content content =
         random.nextInt(5) == 0
             ? empty.withPending(pending)
-            : new Content(some(this::text), some(this::text), data, maybe(this::link), pending);
+            : new Content(some(this::text), some(this::text), data, maybe(this::link), pending)
+                .withAttributes(attributes());
     return new Head(
         address,
         version(),
-        maybe(() -> new Lock(text(), token(), lease)),
+        maybe(() -> new Lock(text(), token(), lease, random.nextBoolean())),
         maybe(this::version),
         content,
-        random.nextBoolean());
+        random.nextBoolean(),
+        maybe(this::token),
+        random.nextBoolean()
+            ? Stamps.NONE
+            : Stamps.UNKNOWN.plus(random.nextLong()).aged().plus(random.nextLong()));
+  }
+
+  private Map<String, Value> attributes() {
+    return random.nextBoolean()
+        ? Map.of()
+        : Map.of(
+            "game.level", new Value.Whole(random.nextLong()), "game.name", new Value.Text(text()));
   }
 
   private Entry entry() {
