@@ -22,9 +22,10 @@ final class Differ {
   private static final int NEAR = 10;
 
   /** The index holds a window of two words for each stride of the source. */
-  private static final int WINDOW = 2 * Long.BYTES;
-
   private static final int STRIDE = 8;
+
+  /** A source this small has few records to copy names from, so each word of it is indexed. */
+  private static final int SMALL = 2048;
 
   /** A shorter match may be only the names that all records share, so a better one is sought. */
   private static final int CONVINCING = 64;
@@ -34,6 +35,8 @@ final class Differ {
 
   private final byte[] source;
   private final byte[] target;
+  private final int stride;
+  private final int window;
   private final Edit.Builder edit = new Edit.Builder();
   private int @Nullable [] index;
 
@@ -49,6 +52,8 @@ final class Differ {
   private Differ(byte[] source, byte[] target) {
     this.source = source;
     this.target = target;
+    this.stride = source.length <= SMALL ? 1 : STRIDE;
+    this.window = source.length <= SMALL ? Long.BYTES : 2 * Long.BYTES;
   }
 
   /** The result's literals are offsets in the target. */
@@ -93,9 +98,9 @@ final class Differ {
   }
 
   private void lookUp(int at) {
-    if (at + WINDOW <= target.length) {
+    if (at + window <= target.length) {
       int[] table = index();
-      consider(table[slot(target, at, table)], at, WINDOW);
+      consider(table[slot(target, at, table)], at, window);
     }
   }
 
@@ -135,8 +140,8 @@ final class Differ {
   private int[] index() {
     int[] table = index;
     if (table == null) {
-      table = new int[2 * Integer.highestOneBit(source.length / STRIDE + 1)];
-      for (int at = source.length - WINDOW; at >= 0; at -= STRIDE) {
+      table = new int[2 * Integer.highestOneBit(source.length / stride + 1)];
+      for (int at = source.length - window; at >= 0; at -= stride) {
         table[slot(source, at, table)] = at;
       }
       index = table;
@@ -144,9 +149,9 @@ final class Differ {
     return table;
   }
 
-  private static int slot(byte[] bytes, int at, int[] table) {
+  private int slot(byte[] bytes, int at, int[] table) {
     long hash = word(bytes, at) * 0x9E3779B97F4A7C15L;
-    hash = (Long.rotateLeft(hash, 32) + word(bytes, at + Long.BYTES)) * 0xC2B2AE3D27D4EB4FL;
+    hash = (Long.rotateLeft(hash, 32) + word(bytes, at + window - Long.BYTES)) * 0xC2B2AE3D27D4EB4FL;
     return (int) (hash >>> (Long.numberOfLeadingZeros(table.length) + 1));
   }
 

@@ -11,6 +11,7 @@ import dev.escrow.internal.format.Head;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Redaction;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -31,6 +32,12 @@ public final class Packer {
 
   /** A profile's first data goes straight to a snapshot if it is larger than this. */
   private static final int LARGEST_FIRST_DELTA = 4 * SealPolicy.UNIT;
+
+  /**
+   * A seal sets out beside a write, so a write that follows at once finds it nearly stored. That one
+   * waits this long for it, which is less than a round trip.
+   */
+  private static final Duration SEAL_GRACE = Duration.ofMillis(2);
 
   /** A seal of a value that is being stored in the background, and the stack that it builds on. */
   private record Upcoming(
@@ -54,6 +61,9 @@ public final class Packer {
   private @Nullable LayerStack base;
   private @Nullable Upcoming upcoming;
 
+  /** Whether a write has waited for {@link #upcoming}. */
+  private boolean awaited;
+
   /** For the holder of this head. */
   public Packer(EventLoop loop, StorageClient client, Head acquired, Chunks chunks) {
     this.loop = loop;
@@ -76,7 +86,13 @@ public final class Packer {
    * not the base of later deltas until {@link #makeCurrent}.
    */
   public CompletableFuture<Packed> packData(Checked<?> value, StorageClient client) {
-    return pack(value, !session, client);
+    Upcoming started = upcoming;
+    if (started == null || started.stored.isDone() || awaited) {
+      return pack(value, !session, client);
+    }
+    awaited = true;
+    return loop.awaitAtMost(SEAL_GRACE, started.stored)
+        .thenCompose(ready -> pack(value, !session, client));
   }
 
   /** As {@link #packData}, for a head that unlocks. A seal that is due cannot be left for later. */
@@ -122,6 +138,9 @@ public final class Packer {
 
   /** Makes a packed value the profile's data. The latest head must name it, or the next will. */
   public Packed makeCurrent(Checked<?> value, Packed packed) {
+    if (value != currentValue) {
+      policy.changed(packed);
+    }
     startFrom(packed, value);
     return packed;
   }
@@ -145,6 +164,7 @@ public final class Packer {
         && data.base() == base
         && policy.isDueNext(data)) {
       StorageClient about = client.about(address.id());
+      awaited = false;
       upcoming =
           new Upcoming(currentValue, base, loop.track(chunks.seal(base, data::bytes, about)));
     }

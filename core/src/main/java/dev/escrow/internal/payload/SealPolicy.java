@@ -27,6 +27,8 @@ final class SealPolicy {
   private int delta;
   private int metadata;
   private int patch;
+  private int lastChange;
+  private int changeBefore;
 
   SealPolicy(Content found, int size) {
     delta = deltaOf(found);
@@ -47,25 +49,39 @@ final class SealPolicy {
     next = (next + 1) % recentNeeds.length;
   }
 
-  /** Whether to seal before the head that is to hold this data is written. */
-  boolean isDueNow(Packed data) {
-    return pays(data, metadata + (patch == 0 ? 0 : Math.max(patch, NEXT_PATCH)));
+  /** Takes note that the profile has new data. */
+  void changed(Packed data) {
+    changeBefore = lastChange;
+    lastChange = data.latestChange();
   }
 
-  /** Whether to seal beside the head that is to hold this data, for the sake of the one after. */
-  boolean isDueNext(Packed data) {
-    return pays(data, Arrays.stream(recentNeeds).max().orElseThrow());
+  /** Whether to seal before the head that is to hold this data is written. */
+  boolean isDueNow(Packed data) {
+    int beside = metadata + (patch == 0 ? 0 : Math.max(patch, NEXT_PATCH));
+    return pays(data, beside, data.latestChange());
   }
 
   /**
-   * A seal spares later heads only what earlier writes left in the delta. Where each write changes
-   * the same large part again, that is little, and sealing would triple the bill.
+   * Whether to seal beside the head that is to hold this data, for the sake of the one after. A
+   * committed patch is the growth that the others must guess. One large change is not yet a habit.
    */
-  private boolean pays(Packed data, int beside) {
+  boolean isDueNext(Packed data) {
+    int beside =
+        data.payload().patch() != null ? metadata : Arrays.stream(recentNeeds).max().orElseThrow();
+    return pays(data, beside, Math.min(data.latestChange(), changeBefore));
+  }
+
+  /**
+   * A seal spares later heads only what they would not change again. Where each write changes the
+   * same large part, that is little, and sealing would triple the bill.
+   *
+   * @param beside what the head holds beside its delta
+   * @param recurring the size of the change that each write is expected to make
+   */
+  private boolean pays(Packed data, int beside, int recurring) {
     int all = data.payload().deltaSize();
-    int latest = data.latestChange();
-    return all - latest >= Math.max(LEAST_GAIN, latest / 2)
-        && units(beside + all) > units(metadata + latest);
+    return all - recurring >= Math.max(LEAST_GAIN, recurring / 2)
+        && units(beside + all) > units(metadata + recurring);
   }
 
   private static int deltaOf(Content content) {
