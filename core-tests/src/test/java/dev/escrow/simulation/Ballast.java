@@ -1,5 +1,6 @@
 package dev.escrow.simulation;
 
+import dev.escrow.simulation.model.Wallet;
 import java.util.Base64;
 import java.util.SplittableRandom;
 
@@ -11,8 +12,11 @@ final class Ballast {
 
   private Ballast() {}
 
-  /** Nothing, or nearly this many characters. */
+  /** Nothing, or nearly this many characters. Ballast that wears is always drawn the same. */
   static String draw(Chance chance, int most) {
+    if (most == Wallet.WORN_BALLAST) {
+      return NOISE.substring(0, most);
+    }
     int length = chance.percent(25) ? 0 : chance.between(most * 9 / 10, most);
     int start = chance.between(0, NOISE.length() - length);
     return NOISE.substring(start, start + length);

@@ -2,6 +2,7 @@ package dev.escrow.simulation;
 
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
+import dev.escrow.simulation.model.Wallet;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -89,10 +90,13 @@ record Mix(
         .withCloseDeadline(chance.millis(500, 5_000));
   }
 
-  /** None; enough for a snapshot; too much for a delta; too much for one chunk. */
+  /** None; enough for a snapshot; for many layers; too much for a delta; too much for one chunk. */
   private static int ballast(Chance chance) {
     if (chance.percent(3)) {
       return chance.percent(10) ? Ballast.LONGEST : 100_000;
+    }
+    if (chance.percent(12)) {
+      return Wallet.WORN_BALLAST;
     }
     return chance.percent(50) ? 0 : 4_000;
   }

@@ -5,14 +5,12 @@ import dev.escrow.internal.format.Beat;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
-import dev.escrow.internal.format.Payload;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Storage;
 import dev.escrow.storage.Version;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -70,10 +68,10 @@ final class Wiretap extends ForwardingStorage {
     text.append(head.erasing() ? " erasing" : "");
     text.append(pending == null ? "" : " pending " + pending.link().attempt());
     head.content().payloads().stream()
-        .map(Payload::snapshot)
-        .filter(Objects::nonNull)
+        .filter(payload -> payload.snapshot() != null)
+        .map(payload -> payload.snapshot() + (payload.layers().isEmpty() ? "" : payload.layers()))
         .distinct()
-        .forEach(snapshot -> text.append(" on ").append(snapshot));
+        .forEach(stack -> text.append(" on ").append(stack));
     return text.toString();
   }
 

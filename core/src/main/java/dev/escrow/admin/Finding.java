@@ -18,7 +18,7 @@ public record Finding(Kind kind, Optional<ProfileId> profile, String description
     DEAD_LOCK(true),
     /** A profile has an unsettled transaction, and no live holder to settle it. */
     DANGLING_PENDING(true),
-    /** Part of a snapshot that no profile names, or ever will. */
+    /** A stored part of large data that no profile names, or ever will. */
     ORPHAN_CHUNK(true),
     /** A request to a dead server, or its place in line for a lock. */
     STALE_NOTE(true),

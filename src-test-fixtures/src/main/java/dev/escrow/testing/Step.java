@@ -25,7 +25,7 @@ public enum Step {
   READ_JOURNAL,
   /** Writes part of a large profile. */
   WRITE_CHUNK,
-  /** Deletes part of an old snapshot. */
+  /** Deletes a part that a large profile no longer needs. */
   DELETE_CHUNK,
   /** Takes or gives up a place in the line for a shared profile. */
   QUEUE,

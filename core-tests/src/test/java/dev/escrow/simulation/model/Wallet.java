@@ -1,7 +1,9 @@
 package dev.escrow.simulation.model;
 
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /**
  * A profile's data. Immutable.
@@ -11,6 +13,9 @@ import java.util.List;
  */
 public record Wallet(int stamp, long coins, long gems, List<Integer> items, String ballast) {
   public static final Wallet TEMPLATE = new Wallet(0, 100, 0, List.of(), "");
+
+  /** Ballast of exactly this length changes a little with each revision, so layers pile up. */
+  public static final int WORN_BALLAST = 10_000;
 
   public Wallet plus(Goods goods) {
     List<Integer> more = new ArrayList<>(items);
@@ -41,7 +46,19 @@ public record Wallet(int stamp, long coins, long gems, List<Integer> items, Stri
   }
 
   Wallet stamped(int other) {
-    return new Wallet(other, coins, gems, items, ballast);
+    return new Wallet(other, coins, gems, items, worn(other));
+  }
+
+  private String worn(int seed) {
+    if (ballast.length() != WORN_BALLAST) {
+      return ballast;
+    }
+    SplittableRandom random = new SplittableRandom(seed);
+    byte[] noise = new byte[random.nextInt(100, 600)];
+    random.nextBytes(noise);
+    String text = Base64.getEncoder().encodeToString(noise);
+    int at = random.nextInt(WORN_BALLAST - text.length());
+    return ballast.substring(0, at) + text + ballast.substring(at + text.length());
   }
 
   @Override

@@ -151,7 +151,8 @@ final class Differ {
 
   private int slot(byte[] bytes, int at, int[] table) {
     long hash = word(bytes, at) * 0x9E3779B97F4A7C15L;
-    hash = (Long.rotateLeft(hash, 32) + word(bytes, at + window - Long.BYTES)) * 0xC2B2AE3D27D4EB4FL;
+    hash =
+        (Long.rotateLeft(hash, 32) + word(bytes, at + window - Long.BYTES)) * 0xC2B2AE3D27D4EB4FL;
     return (int) (hash >>> (Long.numberOfLeadingZeros(table.length) + 1));
   }
 

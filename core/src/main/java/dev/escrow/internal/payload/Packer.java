@@ -34,8 +34,8 @@ public final class Packer {
   private static final int LARGEST_FIRST_DELTA = 4 * SealPolicy.UNIT;
 
   /**
-   * A seal sets out beside a write, so a write that follows at once finds it nearly stored. That one
-   * waits this long for it, which is less than a round trip.
+   * A seal sets out beside a write, so a write that follows at once finds it nearly stored. That
+   * one waits this long for it, which is less than a round trip.
    */
   private static final Duration SEAL_GRACE = Duration.ofMillis(2);
 

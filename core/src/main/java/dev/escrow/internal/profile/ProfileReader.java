@@ -79,7 +79,7 @@ public final class ProfileReader {
   private CompletableFuture<Optional<Durable>> read(int readsLeft) {
     if (readsLeft == 0) {
       return failedFuture(
-          new BusyException(address.id(), "its snapshot was replaced during each of ten reads"));
+          new BusyException(address.id(), "its chunks were replaced during each of ten reads"));
     }
     return client
         .send(StorageCall.list(address.partition(), ""))
