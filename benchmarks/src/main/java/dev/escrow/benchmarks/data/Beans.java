@@ -1,13 +1,21 @@
 package dev.escrow.benchmarks.data;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** The item list again, as mutable objects, which Escrow must copy and check whole. */
 final class Beans extends Shape<Beans.Player> {
+  private static final List<Comparator<Piece>> ORDERS =
+      List.of(
+          Comparator.comparing(piece -> piece.type),
+          Comparator.comparingInt(piece -> piece.level),
+          Comparator.comparingLong(piece -> piece.acquired));
+
   /** The profile. */
   public static final class Player {
     public long coins;
@@ -45,6 +53,22 @@ final class Beans extends Shape<Beans.Player> {
   Pair<Player> move(Player seller, Player buyer, Random random) {
     buyer.items.add(seller.items.remove(random.nextInt(seller.items.size())));
     return new Pair<>(seller, buyer);
+  }
+
+  @Override
+  long coins(Player player) {
+    return player.coins;
+  }
+
+  @Override
+  Stream<?> entries(Player player) {
+    return player.items.stream();
+  }
+
+  @Override
+  Player sorted(Player player, int rule) {
+    player.items = Lists.sorted(player.items, ORDERS, rule);
+    return player;
   }
 
   @Override

@@ -1,11 +1,19 @@
 package dev.escrow.benchmarks.data;
 
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** Items as base64 of random bytes, as an engine's own compressed format is: the worst case. */
 final class Blobs extends Shape<Blobs.Player> {
+  private static final List<Comparator<String>> ORDERS =
+      List.of(
+          Comparator.naturalOrder(),
+          Comparator.comparingInt(String::length),
+          Comparator.comparingInt(String::hashCode));
+
   /** The profile. */
   public record Player(long coins, List<String> items) {}
 
@@ -29,6 +37,21 @@ final class Blobs extends Shape<Blobs.Player> {
     return new Pair<>(
         new Player(seller.coins, Lists.minus(seller.items, sold)),
         new Player(buyer.coins, Lists.plus(buyer.items, seller.items.get(sold))));
+  }
+
+  @Override
+  long coins(Player player) {
+    return player.coins;
+  }
+
+  @Override
+  Stream<?> entries(Player player) {
+    return player.items.stream();
+  }
+
+  @Override
+  Player sorted(Player player, int rule) {
+    return new Player(player.coins, Lists.sorted(player.items, ORDERS, rule));
   }
 
   @Override

@@ -79,6 +79,38 @@ final class Chests extends Shape<Chests.Player> {
   }
 
   @Override
+  long coins(Player player) {
+    return player.coins;
+  }
+
+  /** Each chest is an entry, and so is each item, with its place. */
+  @Override
+  Stream<?> entries(Player player) {
+    List<List<?>> entries = new ArrayList<>();
+    for (int c = 0; c < player.chests.size(); c++) {
+      Chest chest = player.chests.get(c);
+      entries.add(List.of(c, chest.x, chest.y, chest.bags.stream().map(Bag::label).toList()));
+      for (int b = 0; b < chest.bags.size(); b++) {
+        for (Gear gear : chest.bags.get(b).items) {
+          entries.add(List.of(c, b, gear));
+        }
+      }
+    }
+    return entries.stream();
+  }
+
+  /** Sorts within each bag. */
+  @Override
+  Player sorted(Player player, int rule) {
+    UnaryOperator<Bag> tidy = bag -> new Bag(bag.label, Lists.sorted(bag.items, Gear.ORDERS, rule));
+    return new Player(
+        player.coins,
+        player.chests.stream()
+            .map(it -> new Chest(it.x, it.y, it.bags.stream().map(tidy).toList()))
+            .toList());
+  }
+
+  @Override
   Player wear(Player player, Random random) {
     Place place = Place.filledIn(player, random);
     List<Gear> items = place.items(player);

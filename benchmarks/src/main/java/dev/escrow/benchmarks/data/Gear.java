@@ -1,5 +1,6 @@
 package dev.escrow.benchmarks.data;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -7,6 +8,12 @@ import java.util.UUID;
 /** A unique item. Its id is random, so about a quarter of its JSON cannot be compressed away. */
 public record Gear(
     String id, String type, int level, int durability, long acquired, List<Affix> affixes) {
+  static final List<Comparator<Gear>> ORDERS =
+      List.of(
+          Comparator.comparing(Gear::type),
+          Comparator.comparingInt(Gear::level),
+          Comparator.comparingLong(Gear::acquired));
+
   private static final List<String> MATERIALS =
       List.of("iron", "oak", "bone", "silver", "obsidian", "leather", "mithril", "copper", "silk");
   private static final List<String> KINDS =

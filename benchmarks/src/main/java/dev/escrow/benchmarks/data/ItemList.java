@@ -2,6 +2,7 @@ package dev.escrow.benchmarks.data;
 
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** A record with one long list of items. */
 public final class ItemList extends Shape<ItemList.Player> {
@@ -28,6 +29,21 @@ public final class ItemList extends Shape<ItemList.Player> {
     return new Pair<>(
         new Player(seller.coins, Lists.minus(seller.items, sold)),
         new Player(buyer.coins, Lists.plus(buyer.items, seller.items.get(sold))));
+  }
+
+  @Override
+  long coins(Player player) {
+    return player.coins;
+  }
+
+  @Override
+  Stream<?> entries(Player player) {
+    return player.items.stream();
+  }
+
+  @Override
+  Player sorted(Player player, int rule) {
+    return new Player(player.coins, Lists.sorted(player.items, Gear.ORDERS, rule));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.escrow.benchmarks.data;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -28,6 +29,12 @@ final class Lists {
   static <E> List<E> minus(List<E> list, int index) {
     List<E> copy = new ArrayList<>(list);
     copy.remove(index);
+    return copy;
+  }
+
+  static <E> List<E> sorted(List<E> list, List<Comparator<E>> orders, int rule) {
+    List<E> copy = new ArrayList<>(list);
+    copy.sort(orders.get(rule % orders.size()));
     return copy;
   }
 

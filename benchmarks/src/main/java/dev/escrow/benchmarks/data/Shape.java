@@ -1,5 +1,7 @@
 package dev.escrow.benchmarks.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.Escrow;
 import dev.escrow.Outcome;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** One way to lay a player's belongings out. Stateless; methods may change a mutable argument. */
 public abstract class Shape<T> {
@@ -98,8 +101,17 @@ public abstract class Shape<T> {
 
   /** Plain Jackson, as a peer would store it. */
   public final byte[] encode(T profile) {
+    return json(profile);
+  }
+
+  public final Contents contents(T profile) {
+    List<String> entries = entries(profile).map(entry -> new String(json(entry), UTF_8)).toList();
+    return new Contents(json(profile), coins(profile), entries);
+  }
+
+  private static byte[] json(Object value) {
     try {
-      return JSON.writeValueAsBytes(profile);
+      return JSON.writeValueAsBytes(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -122,4 +134,16 @@ public abstract class Shape<T> {
   abstract Pair<T> move(T seller, T buyer, Random random);
 
   abstract T wear(T profile, Random random);
+
+  abstract long coins(T profile);
+
+  abstract Stream<?> entries(T profile);
+
+  /** Whether the player sees the entries in the order in which they are kept. */
+  boolean hasOrder() {
+    return true;
+  }
+
+  /** Sorts the entries. Consecutive rules give unrelated orders. */
+  abstract T sorted(T profile, int rule);
 }

@@ -3,6 +3,7 @@ package dev.escrow.benchmarks.data;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** A record with a map from each kind of resource to its count. */
 final class Stacks extends Shape<Stacks.Player> {
@@ -32,6 +33,26 @@ final class Stacks extends Shape<Stacks.Player> {
     String sold = resource(random.nextInt(seller.stacks.size()));
     int count = 1 + random.nextInt(20);
     return new Pair<>(plus(seller, sold, -count), plus(buyer, sold, count));
+  }
+
+  @Override
+  long coins(Player player) {
+    return player.coins;
+  }
+
+  @Override
+  Stream<?> entries(Player player) {
+    return player.stacks.entrySet().stream();
+  }
+
+  @Override
+  boolean hasOrder() {
+    return false;
+  }
+
+  @Override
+  Player sorted(Player player, int rule) {
+    throw new UnsupportedOperationException("a map has no order");
   }
 
   @Override

@@ -17,24 +17,25 @@ public final class Child implements AutoCloseable {
 
   /** Starts it, and waits for its first line. */
   Child(String classPath, String mainClass, Object... arguments) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                java,
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-                "-cp",
-                classPath,
-                mainClass));
-    Stream.of(arguments).map(String::valueOf).forEach(command::add);
     this.name = mainClass;
+    List<String> options = List.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
     try {
-      this.process =
-          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      this.process = command(classPath, options, mainClass, arguments).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     answer();
+  }
+
+  /** A command for this process's Java, which writes its errors where this process does. */
+  public static ProcessBuilder command(
+      String classPath, List<String> options, String mainClass, Object... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(List.of("-cp", classPath, mainClass));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
   }
 
   /** Starts a main class from this process's own class path. */

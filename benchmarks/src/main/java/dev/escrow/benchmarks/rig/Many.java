@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Does many things at once, and waits for all of them. */
+/** Does many things, and waits for all of them. */
 public final class Many {
   private Many() {}
 
@@ -18,6 +18,12 @@ public final class Many {
   public static <R> List<R> atOnce(int count, IntFunction<CompletableFuture<R>> call) {
     List<CompletableFuture<R>> calls = IntStream.range(0, count).mapToObj(call).toList();
     return calls.stream().map(CompletableFuture::join).toList();
+  }
+
+  public static void inTurn(int count, Runnable work) {
+    for (int i = 0; i < count; i++) {
+      work.run();
+    }
   }
 
   /** Loads profiles by number, and gives each a value that is not yet saved. */

@@ -93,17 +93,15 @@ public final class Capacity {
     gap = Math.max(gap, beats.take());
     long lost = players.stream().filter(player -> player.state() == Profile.State.ENDED).count();
 
-    Table table = Table.start("10,000 loaded profiles of 16 KB", "measure", "Escrow", "target");
-    table.row("live heap once all have saved and traded, MB", heap, 1500);
+    Table table = Table.start("10,000 loaded profiles of 16 KB", "measure", "Escrow");
+    table.row("live heap once all have saved and traded, MB", heap);
     table.row(
-        "most threads in the process",
-        ManagementFactory.getThreadMXBean().getPeakThreadCount(),
-        "none per profile");
-    table.row("5,000 trades at once, s", trading, "");
-    table.row("10,000 saves at once, s", saving, "");
-    table.row("longest gap between beats, s", gap, "under 6");
-    table.row("sessions lost", lost, 0);
-    table.row("close, s", Clocks.seconds(escrow::close), "under 25");
+        "most threads in the process", ManagementFactory.getThreadMXBean().getPeakThreadCount());
+    table.row("5,000 trades at once, s", trading);
+    table.row("10,000 saves at once, s", saving);
+    table.row("longest gap between beats, s", gap);
+    table.row("sessions lost", lost);
+    table.row("close, s", Clocks.seconds(escrow::close));
   }
 
   private static double liveMegabytes() {

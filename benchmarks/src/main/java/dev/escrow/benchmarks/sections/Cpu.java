@@ -32,22 +32,15 @@ public final class Cpu {
             "µs",
             "bytes allocated",
             "one encoding, µs",
-            "encodings",
-            "target");
+            "encodings");
     for (String shape : List.of("list", "map", "beans")) {
       double encoding = measure("encode", shape, 128).micros;
-      boolean record = !shape.equals("beans");
+
       for (String call : shape.equals("map") ? List.of("update") : List.of("get", "update")) {
         Cost cost = measure(call, shape, 128);
-        Object target = !record ? "" : call.equals("get") ? "no allocation" : 0.05;
+
         calls.row(
-            call,
-            shape,
-            cost.micros,
-            Math.round(cost.bytes),
-            encoding,
-            cost.micros / encoding,
-            target);
+            call, shape, cost.micros, Math.round(cost.bytes), encoding, cost.micros / encoding);
       }
     }
     Table trades =
@@ -58,8 +51,7 @@ public final class Cpu {
             "µs",
             "KB allocated",
             "Jackson's encode and decode of both, µs",
-            "ratio",
-            "target");
+            "ratio");
     trade(trades, "list", 1);
     trade(trades, "list", 16);
     for (Shape<?> shape : Shape.all()) {
@@ -77,8 +69,7 @@ public final class Cpu {
         trade.micros,
         trade.bytes / Shape.KB,
         codec,
-        trade.micros / codec,
-        2.5);
+        trade.micros / codec);
   }
 
   private static Cost measure(String method, String shape, int kilobytes) throws RunnerException {
@@ -91,10 +82,10 @@ public final class Cpu {
                     .mode(Mode.AverageTime)
                     .forks(1)
                     // A trade runs far more code, which takes longer to compile.
-                    .warmupIterations(method.equals("trade") ? 16 : 3)
-                    .warmupTime(TimeValue.milliseconds(500))
+                    .warmupIterations(method.equals("trade") ? 16 : 4)
+                    .warmupTime(TimeValue.milliseconds(250))
                     .measurementIterations(3)
-                    .measurementTime(TimeValue.milliseconds(500))
+                    .measurementTime(TimeValue.milliseconds(250))
                     .addProfiler(CpuTime.class)
                     .addProfiler(GCProfiler.class)
                     .shouldFailOnError(true)

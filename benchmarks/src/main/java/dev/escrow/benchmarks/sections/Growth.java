@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * a table in memory, so the CPU time is Escrow's alone.
  */
 public final class Growth {
-  private static final double SECONDS_PER_CELL = 0.75;
+  private static final double SECONDS_PER_CELL = 0.5;
   private static final int FEWEST_TRIES = 3;
   private static final ItemList SHAPE = new ItemList();
 

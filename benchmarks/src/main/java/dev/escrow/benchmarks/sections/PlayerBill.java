@@ -5,18 +5,22 @@ import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.benchmarks.data.ItemList;
 import dev.escrow.benchmarks.data.Shape;
+import dev.escrow.benchmarks.data.Workload;
 import dev.escrow.benchmarks.rig.Child;
 import dev.escrow.benchmarks.rig.Clocks;
 import dev.escrow.benchmarks.rig.Many;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.Table;
 import dev.escrow.benchmarks.rivals.HandWritten;
-import dev.escrow.benchmarks.rivals.Market;
+import dev.escrow.benchmarks.rivals.ItemPerEntry;
+import dev.escrow.benchmarks.rivals.Peer;
+import dev.escrow.benchmarks.rivals.PeerMarket;
 import dev.escrow.benchmarks.wire.Exchange;
 import dev.escrow.benchmarks.wire.Trace;
 import dev.escrow.benchmarks.wire.Wire;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +32,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 public final class PlayerBill {
   private static final int BYTES = 64 * Shape.KB;
   private static final int SAVES_PER_HOUR = 120;
-  private static final int HOURS = 5;
+  private static final int HOURS = 3;
   private static final int IDLE_PLAYERS = 100;
 
   /** Longer than the autosave interval, so that a needless save would be seen. */
@@ -77,27 +81,33 @@ public final class PlayerBill {
 
   private void print() throws IOException {
     Wire moto = rig.wire(rig.moto());
-    DynamoDbAsyncClient peerClient = rig.client(moto.endpoint());
-    HandWritten plain = HandWritten.plain(peerClient);
-    HandWritten strongest = HandWritten.strongest(peerClient);
+    List<Peer> peers = new ArrayList<>(Peer.all(rig, moto.endpoint()));
+    peers.add(ItemPerEntry.withSeparateWrites(rig.client(moto.endpoint())));
+    printSaves(moto, peers);
+    printMonth(moto, peers);
+  }
 
-    Table saves =
-        Table.start(
-            "Write units per player-hour: 64 KB, a small change before each of 120 saves",
-            "shape",
-            "**Escrow**",
-            "target",
-            "PutItem",
-            "PutItem, zstd");
-    for (Shape<?> shape : Shape.all()) {
-      saves.row(
-          shape.name(),
-          "**" + Table.text(escrowHour(shape, 0).writes) + "**",
-          300,
-          peerHour(moto, plain, shape, 0).writes,
-          peerHour(moto, strongest, shape, 0).writes);
+  private void printSaves(Wire moto, List<Peer> peers) {
+    Comparison table =
+        new Comparison(
+            "Write units per player-hour: 120 saves of 64 KB",
+            List.of("each save changes", "shape"),
+            peers);
+    for (Workload workload : Workload.values()) {
+      for (Shape<?> shape : Shape.all()) {
+        if (workload.suits(shape)) {
+          table.row(
+              List.of(workload, shape.name()),
+              escrowHour(shape, workload, 0).writes,
+              peer ->
+                  peer.open(shape, BYTES)
+                      .map(market -> peerSaves(moto, peer, market, workload).writes));
+        }
+      }
     }
+  }
 
+  private void printMonth(Wire moto, List<Peer> peers) throws IOException {
     Trace idle = idle();
     double perHour = 3600.0 / IDLE.toSeconds();
     Cost server = Cost.of(idle.only(Exchange::isPresence)).times(perHour);
@@ -113,11 +123,14 @@ public final class PlayerBill {
     Map<String, Cost> hours = new LinkedHashMap<>();
     hours.put(
         "**Escrow**",
-        escrowHour(list, TRADES_PER_PLAYER_HOUR).plus(server.times(1.0 / PLAYERS_PER_SERVER)));
-    for (HandWritten peer : List.of(plain, strongest)) {
-      Cost hour = peerHour(moto, peer, list, TRADES_PER_PLAYER_HOUR);
-      hours.put(peer.name(), hour);
-      hours.put(peer.name() + ", with the lock client", hour.plus(lock));
+        escrowHour(list, Workload.SMALL, TRADES_PER_PLAYER_HOUR)
+            .plus(server.times(1.0 / PLAYERS_PER_SERVER)));
+    for (Peer peer : peers) {
+      if (peer instanceof HandWritten design) {
+        Cost hour = peerHour(moto, design, list);
+        hours.put(peer.name(), hour);
+        hours.put(peer.name() + ", with the lock client", hour.plus(lock));
+      }
     }
     Table month =
         Table.start(
@@ -145,7 +158,7 @@ public final class PlayerBill {
   }
 
   /** Two players, in sessions of an hour each. Saves are called, so no time need pass. */
-  private <T> Cost escrowHour(Shape<T> shape, int tradesEach) {
+  private <T> Cost escrowHour(Shape<T> shape, Workload workload, int tradesEach) {
     int first = players;
     players += 2;
     Random random = new Random(first);
@@ -161,7 +174,7 @@ public final class PlayerBill {
                 ProfileStore<T> store = shape.storeOn(escrow);
                 for (int hour = 0; hour < HOURS; hour++) {
                   List<Profile<T>> pair = Many.atOnce(2, i -> store.load(Many.key(first + i)));
-                  playAnHour(escrow, shape, pair, tradesEach, random);
+                  playAnHour(escrow, shape, workload, pair, tradesEach, random);
                   Many.atOnce(2, i -> pair.get(i).release());
                 }
               }
@@ -170,9 +183,17 @@ public final class PlayerBill {
   }
 
   private static <T> void playAnHour(
-      Escrow escrow, Shape<T> shape, List<Profile<T>> pair, int trades, Random random) {
+      Escrow escrow,
+      Shape<T> shape,
+      Workload workload,
+      List<Profile<T>> pair,
+      int trades,
+      Random random) {
     for (int save = 0; save < SAVES_PER_HOUR; save++) {
-      Many.atOnce(2, i -> pair.get(i).update(value -> shape.play(value, random)));
+      int number = save;
+      for (Profile<T> player : pair) {
+        player.update(value -> workload.play(shape, value, number, random)).join();
+      }
       Many.atOnce(2, i -> pair.get(i).save());
       if (trades > 0 && save % (SAVES_PER_HOUR / trades) == 0) {
         int seller = random.nextInt(2);
@@ -181,14 +202,19 @@ public final class PlayerBill {
     }
   }
 
-  /** Every save costs a peer the same, so one of each call is measured. */
-  private static <T> Cost peerHour(Wire wire, HandWritten peer, Shape<T> shape, int tradesEach) {
-    byte[] json = shape.encode(shape.ofSize(BYTES, 0));
-    Market market = peer.open(shape, BYTES).orElseThrow();
-    peer.save("first", json);
-    return Cost.of(wire.record(() -> peer.save("first", json)))
-        .times(SAVES_PER_HOUR)
-        .plus(Cost.of(wire.record(() -> peer.load("first"))))
-        .plus(Cost.of(wire.record(market::trade)).times(tradesEach / 2.0));
+  /** An hour of saves, from a sample: what a peer pays for a save does not depend on the last. */
+  private static Cost peerSaves(Wire wire, Peer peer, PeerMarket<?> market, Workload workload) {
+    // Only an item for each entry makes the price depend on what has changed.
+    int sample = peer instanceof ItemPerEntry ? Workload.PERIOD : 1;
+    return Cost.of(wire.record(() -> Many.inTurn(sample, () -> market.save(workload))))
+        .times((double) SAVES_PER_HOUR / sample);
+  }
+
+  private static Cost peerHour(Wire wire, HandWritten peer, Shape<?> shape) {
+    PeerMarket<?> market = peer.open(shape, BYTES).orElseThrow();
+    Cost saves = peerSaves(wire, peer, market, Workload.SMALL);
+    Cost trades = Cost.of(wire.record(market::trade)).times(TRADES_PER_PLAYER_HOUR / 2.0);
+    peer.storeInFull();
+    return saves.plus(trades).plus(Cost.of(wire.record(peer::load)));
   }
 }

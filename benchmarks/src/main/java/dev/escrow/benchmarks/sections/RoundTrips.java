@@ -4,31 +4,35 @@ import dev.escrow.Escrow;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
 import dev.escrow.SharedProfile;
+import dev.escrow.benchmarks.data.Contents;
 import dev.escrow.benchmarks.data.ItemList;
 import dev.escrow.benchmarks.data.Shape;
+import dev.escrow.benchmarks.data.Workload;
 import dev.escrow.benchmarks.rig.Child;
 import dev.escrow.benchmarks.rig.Rig;
 import dev.escrow.benchmarks.rig.Table;
 import dev.escrow.benchmarks.rivals.EscrowMarket;
 import dev.escrow.benchmarks.rivals.HandWritten;
+import dev.escrow.benchmarks.rivals.ItemPerEntry;
 import dev.escrow.benchmarks.rivals.Market;
 import dev.escrow.benchmarks.rivals.Peer;
+import dev.escrow.benchmarks.rivals.PeerMarket;
+import dev.escrow.benchmarks.rivals.WholeProfile;
 import dev.escrow.benchmarks.wire.Trace;
 import dev.escrow.benchmarks.wire.Wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 
 /** How many requests each call sends, and how many of them its caller waits for in turn. */
 public final class RoundTrips {
   private static final Duration DELAY = Duration.ofMillis(60);
   private static final int BYTES = 16 * Shape.KB;
-  private static final int TRIES = 5;
+  private static final int LARGE_BYTES = 1000 * Shape.KB;
 
   private final Table table =
       Table.start(
@@ -36,7 +40,6 @@ public final class RoundTrips {
           "call",
           "by",
           "round trips",
-          "target",
           "requests",
           "write units",
           "read units");
@@ -53,16 +56,19 @@ public final class RoundTrips {
     moto.delay(DELAY);
     section.trades(rig, wire, moto, peers);
     section.sessions(rig.escrow(wire.endpoint()), wire);
-    section.handWrittenSessions(HandWritten.plain(rig.client(wire.endpoint())), locker, wire);
+    DynamoDbAsyncClient client = rig.client(wire.endpoint());
+    section.wholeProfiles(WholeProfile.compressed(client), locker, wire);
+    section.entries(ItemPerEntry.withSeparateWrites(client), wire);
   }
 
   private void trades(Rig rig, Wire wire, Wire moto, List<Peer> peers) {
     ItemList shape = new ItemList();
     Market market = new EscrowMarket<>(rig.escrow(wire.endpoint()), shape, BYTES, 0);
-    measure("trade", "**Escrow**", 2, wire, () -> {}, market::trade);
+    measure("trade", "**Escrow**", wire, () -> {}, market::trade);
     for (Peer peer : peers) {
-      measure(
-          "trade", peer.name(), "", moto, () -> {}, peer.open(shape, BYTES).orElseThrow()::trade);
+      PeerMarket<?> players = peer.open(shape, BYTES).orElseThrow();
+      measure("trade", peer.name(), moto, () -> {}, players::trade);
+      measure("save", peer.name(), moto, () -> {}, () -> players.save(Workload.SMALL));
     }
   }
 
@@ -71,7 +77,7 @@ public final class RoundTrips {
     ProfileStore<ItemList.Player> store = shape.storeOn(escrow);
     Random random = new Random(0);
     SharedProfile<ItemList.Player> large = store.shared("large");
-    large.updateAndSave(none -> shape.ofSize(1000 * Shape.KB, 0)).join();
+    large.updateAndSave(none -> shape.ofSize(LARGE_BYTES, 0)).join();
     SharedProfile<ItemList.Player> offline = store.shared("player");
     offline.updateAndSave(none -> shape.ofSize(BYTES, 0)).join();
 
@@ -89,29 +95,50 @@ public final class RoundTrips {
           session.element().save().join();
         };
     String by = "**Escrow**";
-    measure("load", by, 2, wire, release, load);
-    measure("save", by, 1, wire, () -> {}, save);
+    measure("load", by, wire, release, load);
+    measure("save", by, wire, () -> {}, save);
     release.run();
-    measure("release", by, "", wire, load, release);
-    measure("load, 1 MB", by, 2, wire, release, () -> session.push(store.load("large").join()));
+    measure("release", by, wire, load, release);
+    measure("load, 1 MB", by, wire, release, () -> session.push(store.load("large").join()));
     release.run();
-    measure("view", by, "", wire, () -> {}, () -> store.view("player").join());
+    measure("view", by, wire, () -> {}, () -> store.view("player").join());
+    measure("view, 1 MB", by, wire, () -> {}, () -> store.view("large").join());
     Runnable deposit = () -> offline.updateAndSave(value -> shape.earn(value, 1)).join();
-    measure("shared update", by, "", wire, () -> {}, deposit);
+    measure("shared update", by, wire, () -> {}, deposit);
   }
 
-  private void handWrittenSessions(HandWritten peer, Child locker, Wire wire) {
+  private void wholeProfiles(HandWritten peer, Child locker, Wire wire) {
     ItemList shape = new ItemList();
-    byte[] json = shape.encode(shape.ofSize(BYTES, 0));
-    Runnable save = () -> peer.save("player", json);
+    Contents profile = shape.contents(shape.ofSize(BYTES, 0));
+    Runnable save = () -> peer.save(profile);
     Runnable acquire = () -> locker.ask("acquire");
     Runnable release = () -> locker.ask("release");
-    Runnable read = () -> peer.load("player");
-    measure("save", "PutItem", "", wire, () -> {}, save);
-    measure("load", "GetItem, with no lock", "", wire, () -> {}, read);
-    measure("load", "lock client, GetItem", "", wire, release, inTurn(acquire, read));
+    String locked = peer.name() + ", with the lock client";
+    save.run();
+    measure("load", peer.name(), wire, () -> {}, peer::load);
+    measure("load", locked, wire, release, inTurn(acquire, peer::load));
     release.run();
-    measure("release", "PutItem, lock client", "", wire, acquire, inTurn(save, release));
+    measure("release", locked, wire, acquire, inTurn(save, release));
+    peer.save(shape.contents(shape.ofSize(LARGE_BYTES, 0)));
+    measure("load, 1 MB", peer.name(), wire, () -> {}, peer::load);
+  }
+
+  private void entries(HandWritten peer, Wire wire) {
+    PeerMarket<?> players = stock(peer, BYTES, wire);
+    String by = "item per entry";
+    measure("save", peer.name(), wire, () -> {}, () -> players.save(Workload.SMALL));
+    measure("load", by, wire, () -> {}, peer::load);
+    measure("read coins and one entry", by, wire, () -> {}, () -> peer.readForChange(0).join());
+    stock(peer, LARGE_BYTES, wire);
+    measure("load, 1 MB", by, wire, () -> {}, peer::load);
+  }
+
+  private static PeerMarket<?> stock(HandWritten peer, int bytes, Wire wire) {
+    wire.delay(Duration.ZERO);
+    PeerMarket<?> players = peer.open(new ItemList(), bytes).orElseThrow();
+    peer.storeInFull();
+    wire.delay(DELAY);
+    return players;
   }
 
   private static Runnable inTurn(Runnable first, Runnable second) {
@@ -121,23 +148,9 @@ public final class RoundTrips {
     };
   }
 
-  /** Reports the try with the median number of requests, since background work joins a few. */
-  private void measure(
-      String call, String by, Object target, Wire wire, Runnable prepare, Runnable work) {
-    List<Trace> tries = new ArrayList<>();
-    for (int i = 0; i < TRIES; i++) {
-      prepare.run();
-      tries.add(wire.record(work).withoutPresence());
-    }
-    tries.sort(Comparator.comparingInt(Trace::requests).thenComparingInt(Trace::roundTrips));
-    Trace median = tries.get(TRIES / 2);
+  private void measure(String call, String by, Wire wire, Runnable prepare, Runnable work) {
+    Trace median = wire.typical(prepare, work);
     table.row(
-        call,
-        by,
-        median.roundTrips(),
-        target,
-        median.requests(),
-        median.writeUnits(),
-        median.readUnits());
+        call, by, median.roundTrips(), median.requests(), median.writeUnits(), median.readUnits());
   }
 }

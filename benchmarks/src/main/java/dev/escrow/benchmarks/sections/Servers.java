@@ -24,7 +24,7 @@ import java.util.concurrent.Semaphore;
 
 /** Work that spans servers, in real time and with default timings. */
 public final class Servers {
-  private static final int TRIES = 10;
+  private static final int TRIES = 7;
   private static final int CROWD = 1000;
   private static final int DEPOSITS_EACH = 200;
 
@@ -35,7 +35,7 @@ public final class Servers {
   private final Semaphore delivered = new Semaphore(0);
   private final List<Node> nodes = new ArrayList<>();
   private final Table table =
-      Table.start("Between servers", "measure", "median, s", "worst, s", "target", "tries");
+      Table.start("Between servers", "measure", "median, s", "worst, s", "tries");
 
   private Servers(Rig rig, URI endpoint) {
     for (int i = 0; i < 3; i++) {
@@ -79,8 +79,7 @@ public final class Servers {
                     "a moved player lost an update");
               }
             });
-    report(
-        "1,000 players with unsaved changes move at once", "all arrive intact", List.of(seconds));
+    report("1,000 players with unsaved changes move at once", List.of(seconds));
   }
 
   private void handOffs() {
@@ -91,7 +90,7 @@ public final class Servers {
       ProfileStore<?> next = on(i);
       asked.add(Clocks.seconds(() -> next.load("mover").join()));
     }
-    report("hand-off from a live server", 1.5, asked);
+    report("hand-off from a live server", asked);
 
     Profile<?> held = on(0).load("leaver").join();
     List<Double> released = new ArrayList<>();
@@ -103,16 +102,13 @@ public final class Servers {
       held = waiting.join();
       released.add(Clocks.secondsSince(start));
     }
-    report("a waiting load, from the holder's own release", 0.3, released);
+    report("a waiting load, from the holder's own release", released);
   }
 
   private void deposits() {
     List<Double> queued = List.of(deposit("queued", DEPOSITS_EACH));
-    report("600 deposits from three servers, all at once", "each counts once", queued);
-    report(
-        "the same, one at a time on each server",
-        "each counts once",
-        List.of(deposit("serial", 1)));
+    report("600 deposits from three servers, all at once", queued);
+    report("the same, one at a time on each server", List.of(deposit("serial", 1)));
   }
 
   private double deposit(String bank, int callersEach) {
@@ -144,7 +140,7 @@ public final class Servers {
       delivered.acquireUninterruptibly();
       times.add(Clocks.secondsSince(start));
     }
-    report("mail, from `send` to a player on another server", 1.5, times);
+    report("mail, from `send` to a player on another server", times);
   }
 
   private void noteDelivery(Profile<?> changed) {
@@ -172,8 +168,8 @@ public final class Servers {
       on(0).load(key).join();
       times.add(Clocks.secondsSince(start));
     }
-    report("load after the holder's `kill -9`", 7.5, times);
-    report("the same, by dynamodb-lock-client", "", List.of(peer.join()));
+    report("load after the holder's `kill -9`", times);
+    report("the same, by dynamodb-lock-client", List.of(peer.join()));
   }
 
   /** So that tries fall at any point between two beats or polls. */
@@ -181,10 +177,9 @@ public final class Servers {
     Clocks.sleep(Duration.ofMillis(100 + random.nextInt(1000)));
   }
 
-  private void report(String measure, Object target, List<Double> seconds) {
+  private void report(String measure, List<Double> seconds) {
     List<Double> sorted = seconds.stream().sorted().toList();
-    table.row(
-        measure, sorted.get(sorted.size() / 2), Collections.max(sorted), target, sorted.size());
+    table.row(measure, sorted.get(sorted.size() / 2), Collections.max(sorted), sorted.size());
   }
 
   private static void require(boolean holds, String otherwise) {

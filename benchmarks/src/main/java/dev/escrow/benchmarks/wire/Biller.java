@@ -49,6 +49,21 @@ final class Biller {
         }
         yield Optional.of(new Charge("", 0, units));
       }
+      case "BatchWriteItem" -> {
+        int units = 0;
+        for (Map.Entry<String, JsonNode> table : request.path("RequestItems").properties()) {
+          for (JsonNode action : table.getValue()) {
+            String kind = action.fieldNames().next();
+            ObjectNode single = action.get(kind).deepCopy();
+            units +=
+                write(
+                    kind.replace("Request", "Item"),
+                    single.put("TableName", table.getKey()),
+                    applied);
+          }
+        }
+        yield Optional.of(new Charge("", 0, units));
+      }
       case "CreateTable" -> {
         keyNames.put(
             request.path("TableName").asText(),

@@ -17,7 +17,7 @@ public final class Units {
     return Math.max(1, (bytes + 1023) / 1024);
   }
 
-  static double toRead(int bytes, boolean consistent) {
+  public static double toRead(int bytes, boolean consistent) {
     return Math.max(1, (bytes + 4095) / 4096) * (consistent ? 1 : 0.5);
   }
 

@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutorService;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Wire implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int TRIES = 5;
   private static final String TARGET = "X-Amz-Target";
   private static final String API = "DynamoDB_20120810.";
   private static final String CONTENT_TYPE = "application/x-amz-json-1.0";
@@ -71,6 +73,20 @@ public final class Wire implements AutoCloseable {
     return drain();
   }
 
+  /**
+   * Of several tries, the one with the median number of requests, since background work joins a
+   * few. It leaves out beats and polling, and what prepares each try.
+   */
+  public Trace typical(Runnable prepare, Runnable work) {
+    List<Trace> tries = new ArrayList<>();
+    for (int i = 0; i < TRIES; i++) {
+      prepare.run();
+      tries.add(record(work).withoutPresence());
+    }
+    tries.sort(Comparator.comparingInt(Trace::requests).thenComparingInt(Trace::roundTrips));
+    return tries.get(TRIES / 2);
+  }
+
   /** How often the price matched the server's own ConsumedCapacity, as a sentence. */
   public synchronized String agreement() {
     return String.format(
@@ -80,7 +96,8 @@ public final class Wire implements AutoCloseable {
         compared);
   }
 
-  private synchronized Trace drain() {
+  /** The exchanges that were answered since the last call. */
+  public synchronized Trace drain() {
     if (fault != null) {
       throw new IllegalStateException("a request went uncounted", fault);
     }

@@ -28,6 +28,29 @@ class ShapeTest {
     Shape.all().forEach(ShapeTest::assertSameTrade);
   }
 
+  @Test
+  void theWorkloadsChangeWhatTheyAreReportedToChange() {
+    Shape.all().forEach(ShapeTest::assertWorkloads);
+  }
+
+  private static <T> void assertWorkloads(Shape<T> shape) {
+    T profile = shape.ofSize(64 * Shape.KB, 0);
+    List<String> before = shape.contents(profile).entries();
+
+    T played = Workload.SCATTERED.play(shape, profile, 0, new Random(1));
+
+    List<String> after = shape.contents(played).entries();
+    assertThat(after)
+        .as(shape.name())
+        .filteredOn(entry -> !before.contains(entry))
+        .hasSizeBetween(17, 19);
+    if (shape.hasOrder()) {
+      assertThat(shape.contents(shape.sorted(played, 0)).entries())
+          .isNotEqualTo(after)
+          .containsExactlyInAnyOrderElementsOf(after);
+    }
+  }
+
   private static <T> int sizeOf(Shape<T> shape, int bytes) {
     return shape.encode(shape.ofSize(bytes, 0)).length;
   }

@@ -42,8 +42,17 @@ class BillerTest {
   }
 
   @Test
+  void aBatchCostsTheSumOfItsWrites() throws IOException {
+    String both =
+        "{'RequestItems':{'t':[{'PutRequest':%s},{'PutRequest':%s}]}}"
+            .formatted(put("a", 3000), put("b", 9));
+
+    assertThat(send("BatchWriteItem", both, true)).isEqualTo(4);
+  }
+
+  @Test
   void anOperationWithNoRuleIsNeverFree() {
-    assertThatIllegalArgumentException().isThrownBy(() -> send("BatchWriteItem", "{}", true));
+    assertThatIllegalArgumentException().isThrownBy(() -> send("BatchGetItem", "{}", true));
   }
 
   /** The two names and a one-letter key take three bytes. */

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** For each line of two base64 profiles, reads and replaces both in one ScalarDB transaction. */
+/** For each line of one or two base64 profiles, reads and replaces them in one transaction. */
 public final class ScalarDbPeer {
   private static final String NAMESPACE = "game";
   private static final String TABLE = "players";
