@@ -23,6 +23,10 @@ public final class MeteredReads implements Storage {
     items.forEach(item -> table.write(item, Condition.ABSENT).join());
   }
 
+  public List<Item> items() {
+    return table.items();
+  }
+
   public double units() {
     return units;
   }

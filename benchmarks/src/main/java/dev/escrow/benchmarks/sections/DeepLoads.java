@@ -18,7 +18,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -28,23 +30,28 @@ import java.util.function.UnaryOperator;
  */
 public final class DeepLoads {
   private static final String KEY = Many.key(0);
-  private static final double SECONDS_PER_CELL = 0.5;
-  private static final int FEWEST_LOADS = 10;
+  private static final double SECONDS_PER_CELL = 0.2;
+  private static final int FEWEST_LOADS = 7;
 
-  /** More items make a deeper stack. Among equals, the one with the most bytes is the dearest. */
-  private static final Comparator<List<Item>> BY_DEPTH =
-      Comparator.<List<Item>>comparingInt(List::size)
-          .thenComparingLong(items -> items.stream().mapToLong(Item::size).sum());
+  /** Several are tried, as a stack can hold a layer that is not yet, or no longer, in use. */
+  private static final int CANDIDATES = 4;
 
   private record Size(int kilobytes, int saves) {}
 
   private static final List<Size> SIZES =
       List.of(new Size(16, 500), new Size(128, 1000), new Size(1024, 500), new Size(4000, 250));
 
-  /** The profile's items after its first save, and at their deepest. */
-  private record Stacks(List<Item> first, List<Item> deepest) {}
+  /** The profile's items after its first save, and the states in which it had the most. */
+  private record Stacks(List<Item> first, List<List<Item>> deepest) {}
 
-  private record Cost(double cpuMillis, double readUnits) {}
+  private record Cost(int items, double cpuMillis, double readUnits) {
+    Cost worst(Cost other) {
+      return new Cost(
+          Math.max(items, other.items),
+          Math.max(cpuMillis, other.cpuMillis),
+          Math.max(readUnits, other.readUnits));
+    }
+  }
 
   private DeepLoads() {}
 
@@ -68,15 +75,19 @@ public final class DeepLoads {
     for (Size size : SIZES) {
       for (Shape<?> shape : List.of(Shape.named("list"), Shape.named("blobs"))) {
         Stacks stacks = play(shape, size);
-        load(shape, stacks.deepest); // Compiles the code.
-        Cost deep = load(shape, stacks.deepest);
+        stacks.deepest.forEach(items -> load(shape, items)); // Compiles the code.
+        Cost deep =
+            stacks.deepest.stream()
+                .map(items -> load(shape, items))
+                .reduce(Cost::worst)
+                .orElseThrow();
         Cost fresh = load(shape, stacks.first);
         table.row(
             Table.size(size.kilobytes),
             shape.name(),
             size.saves,
-            stacks.first.size(),
-            stacks.deepest.size(),
+            fresh.items,
+            deep.items,
             fresh.cpuMillis,
             deep.cpuMillis,
             fresh.readUnits,
@@ -97,21 +108,28 @@ public final class DeepLoads {
             player.save().join();
             // Layers that were merged away are deleted in the background.
             time.advance(Duration.ofSeconds(1));
-            return storage.items().stream()
-                .filter(item -> item.key().partition().endsWith(KEY))
-                .toList();
+            return profileIn(storage.items());
           };
       List<Item> first = save.apply(none -> shape.ofSize(size.kilobytes * Shape.KB, 0));
-      List<Item> deepest = first;
+      NavigableMap<Integer, List<Item>> largestByCount = new TreeMap<>();
       for (int i = 0; i < size.saves; i++) {
         int number = i;
         // Few saves of a large profile fit in the time, so each of them changes more.
         Workload workload = size.kilobytes < 1000 ? Workload.SMALL : Workload.SCATTERED;
         List<Item> items = save.apply(value -> workload.play(shape, value, number, random));
-        deepest = BY_DEPTH.compare(items, deepest) > 0 ? items : deepest;
+        largestByCount.merge(items.size(), items, (a, b) -> bytes(a) >= bytes(b) ? a : b);
       }
-      return new Stacks(first, deepest);
+      return new Stacks(
+          first, largestByCount.descendingMap().values().stream().limit(CANDIDATES).toList());
     }
+  }
+
+  private static List<Item> profileIn(List<Item> table) {
+    return table.stream().filter(item -> item.key().partition().endsWith(KEY)).toList();
+  }
+
+  private static long bytes(List<Item> items) {
+    return items.stream().mapToLong(Item::size).sum();
   }
 
   /** Loads a copy of the items again and again, and reports the median. */
@@ -128,8 +146,8 @@ public final class DeepLoads {
         double units = storage.units();
         long cpu = threads.getCurrentThreadCpuTime();
         Profile<?> player = store.load(KEY).join();
-        loads.add(
-            new Cost((threads.getCurrentThreadCpuTime() - cpu) / 1e6, storage.units() - units));
+        double millis = (threads.getCurrentThreadCpuTime() - cpu) / 1e6;
+        loads.add(new Cost(profileIn(storage.items()).size(), millis, storage.units() - units));
         player.release().join();
       }
     }

@@ -1,5 +1,6 @@
 package dev.escrow.benchmarks.sections;
 
+import com.sun.management.ThreadMXBean;
 import dev.escrow.Escrow;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
@@ -14,7 +15,6 @@ import dev.escrow.benchmarks.rig.Many;
 import dev.escrow.benchmarks.rig.Table;
 import dev.escrow.testing.TestCluster;
 import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -37,7 +37,7 @@ public final class Growth {
     Runnable prepare(TestCluster cluster, int size);
   }
 
-  private record Cost(double cpuMillis, double waitMillis) {}
+  private record Cost(double cpuMillis, double allocated, double waitMillis) {}
 
   private final Table table =
       Table.start(
@@ -47,6 +47,7 @@ public final class Growth {
           "CPU, ms",
           "at ten times",
           "growth",
+          "growth of allocation",
           "wait at 6 ms a request, ms",
           "at ten times");
 
@@ -58,6 +59,7 @@ public final class Growth {
     section.compare("save", 64, "KB", Growth::save);
     section.compare("view", 64, "KB", Growth::view);
     section.compare("close", 200, "changed profiles", Growth::close);
+    section.compare("close", 2000, "changed profiles", Growth::close);
     section.compare("transaction", 10, "parties", Growth::transaction);
     section.compare("transaction", 100, "parties", Growth::transaction);
     section.compare("hot shared profile, three servers", 600, "deposits", Growth::deposits);
@@ -72,30 +74,36 @@ public final class Growth {
     Cost usual = measure(job, size);
     table.row(
         name,
-        size + " " + unit,
+        Table.text(size) + " " + unit,
         usual.cpuMillis,
         large.cpuMillis,
         Table.text(large.cpuMillis / usual.cpuMillis) + "×",
+        Table.text(large.allocated / usual.allocated) + "×",
         usual.waitMillis,
         large.waitMillis);
   }
 
   private static Cost measure(Job job, int size) {
-    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     List<Cost> tries = new ArrayList<>();
     long start = System.nanoTime();
     while (tries.size() < FEWEST_TRIES || Clocks.secondsSince(start) < SECONDS_PER_CELL) {
       TestCluster cluster = TestCluster.withSeed(tries.size());
       Runnable timed = job.prepare(cluster, size);
       long virtual = cluster.time().nanoTime();
+      long allocated = threads.getCurrentThreadAllocatedBytes();
       long cpu = threads.getCurrentThreadCpuTime();
       timed.run();
       tries.add(
           new Cost(
               (threads.getCurrentThreadCpuTime() - cpu) / 1e6,
+              (double) (threads.getCurrentThreadAllocatedBytes() - allocated),
               (cluster.time().nanoTime() - virtual) / 1e6));
     }
-    return new Cost(median(tries, Cost::cpuMillis), median(tries, Cost::waitMillis));
+    return new Cost(
+        median(tries, Cost::cpuMillis),
+        median(tries, Cost::allocated),
+        median(tries, Cost::waitMillis));
   }
 
   private static double median(List<Cost> tries, ToDoubleFunction<Cost> figure) {
