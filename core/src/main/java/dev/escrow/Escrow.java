@@ -39,6 +39,17 @@ public interface Escrow extends AutoCloseable {
    */
   CompletableFuture<Optional<Outcome>> outcome(String id);
 
+  /**
+   * Plans to take back the transaction with this id, and writes nothing. Empty if the ledger has
+   * none. This server must have the store of every party, whose validators check the result.
+   *
+   * @param quantities as for {@link ProfileStore#restore}
+   */
+  CompletableFuture<Optional<Undo>> undo(String id, String... quantities);
+
+  /** As {@link #undo}, of the grant of a purchase, such as one that was refunded. */
+  CompletableFuture<Optional<Undo>> undoReceipt(String receiptId, String... quantities);
+
   /** The name that other servers and operators see on this server's locks. */
   String serverId();
 

@@ -62,6 +62,17 @@ public interface ProfileStore<T> {
    */
   CompletableFuture<Optional<ProfileView<T>>> viewAt(String key, Instant time);
 
+  /**
+   * Plans to take a profile back to the checkpoint that {@link #viewAt} shows, and to replay on it
+   * every transaction since. It writes nothing, and works even if a validator or a migration
+   * refuses the profile as it is now.
+   *
+   * @param quantities JSON Pointers to the numbers that move by their difference, such as {@code
+   *     /coins}, where {@code *} stands for any one name or index. Any other value must be what the
+   *     transaction found.
+   */
+  CompletableFuture<Restore<T>> restore(String key, Instant time, String... quantities);
+
   /** Lists the first page of keys, in no particular order. This scans the table. */
   CompletableFuture<KeyPage> keys();
 

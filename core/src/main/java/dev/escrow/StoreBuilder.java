@@ -86,9 +86,9 @@ public interface StoreBuilder<T> {
   <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler);
 
   /**
-   * Keeps checkpoints for {@link ProfileStore#viewAt} and for restores, and puts every transaction
-   * in the ledger, even one with no id. A profile's durable value is copied before a write if the
-   * last copy is over an hour old, and before a migration is saved.
+   * Keeps checkpoints for {@link ProfileStore#viewAt} and {@link ProfileStore#restore}, and puts
+   * every transaction in the ledger, even one with no id. A profile's durable value is copied
+   * before a write if the last copy is over an hour old, and before a migration is saved.
    *
    * <p>A profile remembers the setting, so a server that lacks it leaves no gap. To stop keeping
    * history, pass {@link Duration#ZERO}.

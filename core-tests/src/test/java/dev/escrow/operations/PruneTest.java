@@ -51,7 +51,7 @@ class PruneTest {
 
     assertThat(world.admin.dryRun().prune(WEEK).join().transactions()).isEqualTo(1);
     assertThat(world.table()).isEqualTo(before);
-    assertThat(world.admin.prune(WEEK).join()).isEqualTo(new Pruning(1, 0, 0, 0));
+    assertThat(world.admin.prune(WEEK).join()).isEqualTo(new Pruning(1, 0, 0, 0, 0));
 
     assertThat(world.historyIds("alice")).containsExactly("recent", "order");
     assertThat(later.players().shared("alice").redeem("order", it -> it.plus(5)).join())
@@ -112,7 +112,7 @@ class PruneTest {
 
     Pruning done = world.admin.prune(WEEK).join();
 
-    assertThat(done).isEqualTo(new Pruning(0, 0, 5, 1));
+    assertThat(done).isEqualTo(new Pruning(0, 0, 5, 1, 0));
     assertThat(world.items("profile#players#typo", "")).isEmpty();
     assertThat(world.check()).isEmpty();
     newcomer.update(it -> it.plus(1)).join();

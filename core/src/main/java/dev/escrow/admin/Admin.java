@@ -1,12 +1,17 @@
 package dev.escrow.admin;
 
+import dev.escrow.Escrow;
 import dev.escrow.ProfileId;
+import dev.escrow.ProfileStore;
+import dev.escrow.Undo;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.storage.Storage;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -62,9 +67,10 @@ public interface Admin {
   CompletableFuture<Long> export(ProfileId profile, OutputStream json);
 
   /**
-   * As {@link #export}, of every profile that has no other owner, and of every other transaction of
-   * the owner's own. A profile that has other owners too is only named. It scans the table twice.
-   * The result counts the profiles of both kinds, and those other transactions.
+   * As {@link #export}, of every profile that has no other owner, and of every checkpoint and every
+   * other transaction of the owner's own. A profile that has other owners too is only named. It
+   * scans the table twice. The result counts the profiles of both kinds, and those other
+   * transactions.
    */
   CompletableFuture<Long> exportOwner(Owner owner, OutputStream json);
 
@@ -101,11 +107,30 @@ public interface Admin {
   CompletableFuture<ImportPlan> planImport(
       Callable<InputStream> file, Overwrite overwrite, Consumer<Imported> preview);
 
+  /** As {@link ProfileStore#viewAt}, of the data as it was stored. */
+  CompletableFuture<Optional<PastProfile>> viewAt(ProfileId profile, Instant time);
+
   /**
-   * Erases a profile and its inbox, and removes its key, its owners and the ids and memos of its
-   * transactions from the ledger. A live session is asked to end, and is forced after the wait
-   * limit. Once begun, the profile cannot be loaded until an erasure finishes. The key stays in a
-   * tombstone, which {@link #prune} removes after {@link #SHORTEST_RETENTION}. It scans the table.
+   * Restores each profile as {@link ProfileStore#restore} does, in a transaction of its own, and
+   * reports each in no particular order. One that has been restored to this very time is left
+   * alone, so a second run does only the rest. The operator has no migrations, so a migration since
+   * the checkpoint is a conflict, and the game's validators do not run until the next load.
+   */
+  CompletableFuture<Void> restore(
+      Collection<ProfileId> profiles, RestoreOptions options, Consumer<Restored> results);
+
+  /** As {@link Escrow#undo}, but the game's validators do not run until the next load. */
+  CompletableFuture<Optional<Undo>> undo(String id, String... quantities);
+
+  /** As {@link #undo}, of the grant of a purchase. */
+  CompletableFuture<Optional<Undo>> undoReceipt(String id, String... quantities);
+
+  /**
+   * Erases a profile with its inbox and its checkpoints, and removes its key, its owners and the
+   * ids and memos of its transactions from the ledger. A live session is asked to end, and is
+   * forced after the wait limit. Once begun, the profile cannot be loaded until an erasure
+   * finishes. The key stays in a tombstone, which {@link #prune} removes after {@link
+   * #SHORTEST_RETENTION}. It scans the table.
    */
   CompletableFuture<Erasure> erase(ProfileId profile);
 
@@ -142,8 +167,9 @@ public interface Admin {
   CompletableFuture<UnlockPlan> planUnlock(ProfileId profile, boolean force);
 
   /**
-   * Deletes the records of transactions older than this, which frees their ids, and clears up after
-   * dead servers and erasures. Receipts are kept, as is any record that a profile still needs.
+   * Deletes the records of transactions older than this, which frees their ids, and the checkpoints
+   * that have outlived their store's retention. It clears up after dead servers and erasures.
+   * Receipts are kept, as is any record that a profile still needs.
    */
   CompletableFuture<Pruning> prune(Duration olderThan);
 

@@ -25,7 +25,11 @@ public record LedgerEntry(
     /** A profile took messages from its inbox. */
     MAIL_CLAIMED,
     /** An operator stored a profile from a file. */
-    IMPORT
+    IMPORT,
+    /** A profile went back to a checkpoint. The memo gives the time that was asked for. */
+    RESTORE,
+    /** A transaction or a receipt was taken back. The memo is its id. */
+    UNDO
   }
 
   /**

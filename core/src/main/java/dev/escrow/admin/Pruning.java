@@ -8,5 +8,7 @@ package dev.escrow.admin;
  * @param leftovers the repairable {@link Finding findings} mended on the way
  * @param emptyProfiles the heads without data that were deleted: week-old tombstones, and profiles
  *     that were locked once and never saved
+ * @param checkpoints the checkpoints deleted
  */
-public record Pruning(long transactions, long stillNeeded, long leftovers, long emptyProfiles) {}
+public record Pruning(
+    long transactions, long stillNeeded, long leftovers, long emptyProfiles, long checkpoints) {}

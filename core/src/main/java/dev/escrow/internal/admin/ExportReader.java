@@ -141,7 +141,7 @@ final class ExportReader implements AutoCloseable {
         inProfiles = field.equals("profiles");
         hasProfiles |= inProfiles;
       }
-      case "exportedAt", "sharedProfiles" -> json.skipChildren();
+      case "exportedAt", "sharedProfiles", "checkpoints" -> json.skipChildren();
       default -> throw tokens.bad("an export has no field " + Texts.quote(field));
     }
   }

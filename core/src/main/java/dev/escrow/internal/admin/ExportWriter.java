@@ -1,10 +1,14 @@
 package dev.escrow.internal.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.escrow.Changes;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.LedgerEntry;
+import dev.escrow.admin.PastProfile;
 import dev.escrow.internal.format.Entry;
+import dev.escrow.internal.history.Checkpoints;
 import dev.escrow.internal.mail.Letter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -118,6 +122,21 @@ final class ExportWriter {
       endList();
       json.writeEndObject();
     }
+  }
+
+  void write(ProfileId profile, Checkpoints.Past checkpoint) throws IOException {
+    PastProfile past = StoredCheckpoints.describe(profile, checkpoint);
+    json.writeStartObject();
+    writeId(past.id());
+    json.writeStringField("written", past.written().toString());
+    writeTexts("migrations", past.migrations());
+    if (past.json().isPresent()) {
+      json.writeFieldName("data");
+      Verbatim.write(past.json().get().getBytes(UTF_8), json);
+    } else {
+      json.writeBinaryField("dataBase64", checkpoint.data().array());
+    }
+    json.writeEndObject();
   }
 
   void end() throws IOException {

@@ -10,6 +10,7 @@ import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.format.Link;
+import dev.escrow.internal.format.Restoration;
 import dev.escrow.internal.profile.Owners;
 import dev.escrow.internal.text.Texts;
 import java.io.IOException;
@@ -36,7 +37,7 @@ record ExportedTransactionReader(ExportTokens tokens) {
   }
 
   private static final Pattern RECORD =
-      Pattern.compile("((?:tx|receipt)#[\\w-]{24}):([\\w-]{1,64})");
+      Pattern.compile("((?:tx|receipt|undo)#[\\w-]{24}):([\\w-]{1,64})");
 
   Read read() throws IOException {
     tokens.expect(JsonToken.START_OBJECT, "a transaction in { }");
@@ -62,7 +63,10 @@ record ExportedTransactionReader(ExportTokens tokens) {
     Instant when = ExportTokens.required(time, "transaction", "time", start);
     LedgerEntry.Kind what = ExportTokens.required(kind, "transaction", "kind", start);
     List<Entry.Member> members = parties.stream().map(party -> memberOf(party, what)).toList();
-    Entry entry = new Entry(id, when, memo, members, what == LedgerEntry.Kind.IMPORT, true);
+    // Checkpoints stay in their table, so no replay here will need to know more of a restore.
+    Restoration restoration = what == LedgerEntry.Kind.RESTORE ? new Restoration(when, true) : null;
+    Entry entry =
+        new Entry(id, when, memo, members, what == LedgerEntry.Kind.IMPORT, true, restoration);
     if (link != null || id == null) {
       return new Read(link, entry);
     }

@@ -6,6 +6,7 @@ import dev.escrow.ProfileId;
 import dev.escrow.admin.Owner;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Checkpoint;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
@@ -16,12 +17,14 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -113,11 +116,18 @@ final class Exporter {
           written += listed ? 1 : 0;
           return listed;
         };
+    List<Checkpoint> own = new ArrayList<>();
+    Consumer<List<Item>> noteCheckpoints =
+        page ->
+            StoredCheckpoints.among(page).stream()
+                .filter(it -> theirs.isTheirs(it.profile(), it.owners()))
+                .forEach(own::add);
     return document(
         () ->
             export(List.copyOf(ownership.profiles()), it -> theirs.include(it.profile.stored))
                 .thenCompose(done -> sharedProfiles(theirs.shared()))
-                .thenCompose(done -> otherTransactions(counted)));
+                .thenCompose(done -> otherTransactions(counted, "", noteCheckpoints))
+                .thenCompose(done -> checkpoints(own)));
   }
 
   private CompletableFuture<Long> document(Supplier<CompletableFuture<Void>> body) {
@@ -207,15 +217,41 @@ final class Exporter {
 
   /** A party that was only read is in no history, and nor is a former owner or an erased player. */
   private CompletableFuture<Void> otherTransactions(Predicate<Recorded> wanted) {
+    return otherTransactions(wanted, Journal.SORT, page -> {});
+  }
+
+  /** Also shows each page of the scan, which is of the items with this sort prefix. */
+  private CompletableFuture<Void> otherTransactions(
+      Predicate<Recorded> wanted, String sortPrefix, Consumer<List<Item>> also) {
     Function<List<Item>, CompletableFuture<?>> visit =
         page -> {
+          also.accept(page);
           List<Recorded> found =
               page.stream().flatMap(item -> Recorded.in(item).stream()).filter(wanted).toList();
           return output(() -> writer.write(found, withOwners, withChanges));
         };
     return output(writer::endList)
         .thenCompose(ended -> output(() -> writer.beginList("otherTransactions")))
-        .thenCompose(begun -> job.scan("", Journal.SORT, visit));
+        .thenCompose(begun -> job.scan("", sortPrefix, visit));
+  }
+
+  /** One value is in memory at a time. */
+  private CompletableFuture<Void> checkpoints(List<Checkpoint> own) {
+    own.sort(Checkpoint.ORDER);
+    Function<Checkpoint, CompletableFuture<?>> write =
+        checkpoint ->
+            new StoredCheckpoints(job)
+                .readUnlessErased(checkpoint)
+                .thenCompose(
+                    past ->
+                        past.isEmpty()
+                            ? Futures.done()
+                            : output(() -> writer.write(checkpoint.profile(), past.get())));
+    return own.isEmpty()
+        ? Futures.done()
+        : output(writer::endList)
+            .thenCompose(ended -> output(() -> writer.beginList("checkpoints")))
+            .thenCompose(begun -> job.each(own, 1, write));
   }
 
   /** The stream may block, so the loop never touches it. */

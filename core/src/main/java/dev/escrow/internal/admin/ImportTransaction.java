@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.escrow.Outcome;
 import dev.escrow.admin.Imported.Status;
 import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.codec.RawSchema;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.profile.Participation;
+import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.profile.StoredProfile;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.Draft;
@@ -29,7 +31,7 @@ record ImportTransaction(Job job, Map<Drift, Document.Edited> replacements) {
     Map<Object, Participation<?>> parties = new LinkedHashMap<>();
     for (Drift part : replacements.keySet()) {
       Address address = part.now().address();
-      parties.put(address, job.engine().shared().handle(address, RawSchema.SOURCE).enlist());
+      parties.put(address, job.engine().shared().handle(address, ProfileType.RAW).enlist());
     }
     TransactionPlan<Boolean> plan =
         new TransactionPlan<>(
@@ -63,6 +65,7 @@ record ImportTransaction(Job job, Map<Drift, Document.Edited> replacements) {
           }
           draft.set(new RawSchema.Raw(document.bytes(), document.migrations()));
           draft.setOwners(document.owners());
+          requireNonNull(parties.get(read.address())).stored().requestCheckpoint();
           if (part.isForeign() && !part.wanted().history().isEmpty()) {
             draft.continueHistory(part.wanted().history().get(0).link());
           }

@@ -1,5 +1,6 @@
 package dev.escrow.internal.admin;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.Outcome;
@@ -14,6 +15,7 @@ import dev.escrow.internal.engine.Engine;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.history.HistoryContext;
 import dev.escrow.internal.lock.Liveness;
 import dev.escrow.internal.payload.Unpacker;
 import dev.escrow.internal.profile.ProfileReader;
@@ -111,6 +113,21 @@ final class Job {
         timings().waitLimit().plus(timings().txTtl()),
         engine.transactions().run(plan).thenApply(Result::outcome),
         () -> new OutcomeUnknownException(null, "storage did not answer; run the call again"));
+  }
+
+  /** In a dry run nothing can be locked, so a transaction is taken to commit. */
+  HistoryContext history() {
+    return new HistoryContext(
+        loop,
+        client,
+        callbacks,
+        random(),
+        timings(),
+        engine.profiles(),
+        plan ->
+            isDry()
+                ? completedFuture(new Outcome.Committed(requireNonNull(plan.id())))
+                : commit(plan));
   }
 
   /** A client whose failures name the subject. */

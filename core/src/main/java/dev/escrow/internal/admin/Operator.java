@@ -3,6 +3,7 @@ package dev.escrow.internal.admin;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.ProfileId;
+import dev.escrow.Undo;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Erasure;
 import dev.escrow.admin.ErasurePlan;
@@ -13,8 +14,11 @@ import dev.escrow.admin.Imported;
 import dev.escrow.admin.LedgerEntry;
 import dev.escrow.admin.Overwrite;
 import dev.escrow.admin.Owner;
+import dev.escrow.admin.PastProfile;
 import dev.escrow.admin.ProfileStatus;
 import dev.escrow.admin.Pruning;
+import dev.escrow.admin.RestoreOptions;
+import dev.escrow.admin.Restored;
 import dev.escrow.admin.UnlockPlan;
 import dev.escrow.admin.Unlocked;
 import dev.escrow.internal.client.StorageCall;
@@ -22,11 +26,17 @@ import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.history.Quantities;
+import dev.escrow.internal.history.Undoer;
+import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -120,6 +130,42 @@ public final class Operator implements Admin {
         .run(
             job ->
                 new Importer(job, request, preview).preview().thenApply(it -> planOf(request, it)));
+  }
+
+  @Override
+  public CompletableFuture<Optional<PastProfile>> viewAt(ProfileId profile, Instant time) {
+    check(profile);
+    requireNonNull(time, "time");
+    return run(job -> new StoredCheckpoints(job).viewAt(profile, time));
+  }
+
+  @Override
+  public CompletableFuture<Void> restore(
+      Collection<ProfileId> profiles, RestoreOptions options, Consumer<Restored> results) {
+    List<ProfileId> distinct = profiles.stream().map(Operator::check).distinct().toList();
+    Quantities quantities = new Quantities(options.quantities());
+    requireNonNull(results, "results");
+    if (options.time().isAfter(settings.scheduler().now())) {
+      throw new IllegalArgumentException("the time " + options.time() + " is in the future");
+    }
+    return run(job -> new Rollback(job, options, quantities).run(distinct, results));
+  }
+
+  @Override
+  public CompletableFuture<Optional<Undo>> undo(String id, String... quantities) {
+    return undoAt(Journal.partitionOfTransaction(Texts.requireKey(id, "id")), quantities);
+  }
+
+  @Override
+  public CompletableFuture<Optional<Undo>> undoReceipt(String id, String... quantities) {
+    return undoAt(Journal.partitionOfReceipt(Texts.requireKey(id, "id")), quantities);
+  }
+
+  private CompletableFuture<Optional<Undo>> undoAt(String partition, String... quantities) {
+    Quantities named = Quantities.of(quantities);
+    Undoer.Runner later = commit -> run(job -> commit.apply(job.history()));
+    return run(
+        job -> new Undoer(job.history(), store -> ProfileType.RAW, named).plan(partition, later));
   }
 
   @Override

@@ -60,11 +60,11 @@ final class PersonalData {
 
   /** Before a profile is given owners its key owns it, and an inbox never has any. */
   boolean isTheirs(Entry.Member member) {
-    if (member.address() == null) {
-      return false;
-    }
-    ProfileId id = member.address().id();
-    List<String> owners = member.owners();
+    return member.address() != null && isTheirs(member.address().id(), member.owners());
+  }
+
+  /** Whether a profile was the owner's alone while it had these owners. */
+  boolean isTheirs(ProfileId id, List<String> owners) {
     return ownership.coversAlone(id, owners)
         || (own.contains(id) && (owners.isEmpty() || owners.equals(List.of(id.key()))));
   }

@@ -9,6 +9,7 @@ import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
+import dev.escrow.internal.format.HistoryStamp;
 import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.format.Tombstone;
 import dev.escrow.internal.runtime.Futures;
@@ -38,6 +39,7 @@ final class Pruner {
   private long stillNeeded;
   private long leftovers;
   private long emptyProfiles;
+  private long checkpoints;
 
   /** Each batch of records costs a scan of the table. */
   Pruner(Job job, Duration olderThan, int batchSize) {
@@ -57,9 +59,12 @@ final class Pruner {
                     page ->
                         spareNeeded(page)
                             .thenCompose(heads -> job.each(heads, this::dropIfEmpty))
-                            .thenCompose(dropped -> job.each(page, receipts::index))))
+                            .thenCompose(dropped -> job.each(page, receipts::index))
+                            .thenCompose(indexed -> new StoredCheckpoints(job).prune(page))
+                            .thenAccept(deleted -> checkpoints += deleted)))
         .thenCompose(scanned -> deleteBatch())
-        .thenApply(done -> new Pruning(transactions, stillNeeded, leftovers, emptyProfiles));
+        .thenApply(
+            done -> new Pruning(transactions, stillNeeded, leftovers, emptyProfiles, checkpoints));
   }
 
   private CompletableFuture<Void> list(List<Item> records) {
@@ -117,6 +122,10 @@ final class Pruner {
     if (tombstone.cause() == Tombstone.Cause.DELETED_FOR_GOOD
         || tombstone.time().plus(Admin.SHORTEST_RETENTION).isAfter(job.now())) {
       return Futures.done();
+    }
+    HistoryStamp history = content.history();
+    if (history != null && history.written().plus(history.retention().keep()).isAfter(job.now())) {
+      return Futures.done(); // A deleted profile's checkpoints are read only through its head.
     }
     // Only the tombstone leads a later erasure of its owner to mail that came late.
     return new Heads(job)

@@ -34,6 +34,12 @@ record Recorded(Link link, Entry entry) {
     if (link.journal().startsWith(Journal.RECEIPTS)) {
       return LedgerEntry.Kind.RECEIPT;
     }
+    if (link.journal().startsWith(Journal.UNDOS)) {
+      return LedgerEntry.Kind.UNDO;
+    }
+    if (entry.restoration() != null) {
+      return LedgerEntry.Kind.RESTORE;
+    }
     if (entry.byOperator()) {
       return LedgerEntry.Kind.IMPORT;
     }

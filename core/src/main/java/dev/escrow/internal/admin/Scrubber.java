@@ -1,12 +1,14 @@
 package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Checkpoint;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Entry;
@@ -34,7 +36,7 @@ final class Scrubber {
   /**
    * What the scan did and saw.
    *
-   * @param hadLeftovers the erased keys that still had chunks, waiters or requests
+   * @param hadLeftovers the erased keys that still had checkpoints, chunks, waiters or requests
    * @param unplanned the owner's profiles that the erasure did not know of
    */
   record Report(
@@ -75,6 +77,10 @@ final class Scrubber {
       if (Recorded.isJournalRecord(item)) {
         return redact(item);
       }
+      Optional<ProfileId> copied = Checkpoint.profileOf(item.key());
+      if (copied.isPresent()) {
+        return scrubCheckpoint(copied.get(), item);
+      }
       Heads.addressOfHead(item).ifPresent(address -> noteIfUnplanned(address, item));
       Address about = subjectOfLeftover(item).orElse(null);
       return about == null
@@ -85,6 +91,27 @@ final class Scrubber {
       unreadable++;
       return Futures.done();
     }
+  }
+
+  private CompletableFuture<?> scrubCheckpoint(ProfileId id, Item item) {
+    return isGone(id, List.of(id.key()))
+        .thenCompose(
+            goes ->
+                goes
+                    ? discard(Address.profile(id), item)
+                    : ownership == null
+                        ? Futures.done()
+                        : new StoredCheckpoints(job).disown(id, item, ownership))
+        .exceptionallyCompose(
+            failure -> {
+              Throwable cause = Futures.cause(failure);
+              if (cause instanceof CorruptDataException
+                  || cause instanceof IncompatibleDataException) {
+                unreadable++;
+                return Futures.done();
+              }
+              return failedFuture(cause);
+            });
   }
 
   private static Optional<Address> subjectOfLeftover(Item item) {

@@ -15,6 +15,11 @@ public record Migration(
     boolean compatible,
     Consumer<ObjectNode> change,
     @Nullable Consumer<ObjectNode> messageChange) {
+  /** Whether an entry in a stored list of migrations is a compatible one's. */
+  public static boolean isCompatible(String entry) {
+    return entry.endsWith(Migrations.COMPATIBLE);
+  }
+
   /** A migration with no message function. */
   public Migration(String name, boolean compatible, Consumer<ObjectNode> change) {
     this(name, compatible, change, null);

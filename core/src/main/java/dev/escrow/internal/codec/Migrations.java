@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 /** A store's chain of migrations, and how it relates to the list stored with a profile. */
 final class Migrations {
   /** Follows the name in a stored entry. No name holds a space. */
-  private static final String COMPATIBLE = " (compatible)";
+  static final String COMPATIBLE = " (compatible)";
 
   private final List<Migration> chain;
   private final List<String> entries;
@@ -34,6 +34,11 @@ final class Migrations {
     }
     this.chain = List.copyOf(chain);
     this.entries = chain.stream().map(m -> m.name() + (m.compatible() ? COMPATIBLE : "")).toList();
+  }
+
+  /** The chain of an earlier release. */
+  Migrations first(int count) {
+    return new Migrations(chain.subList(0, count));
   }
 
   /** The list of a profile that has had every migration. */

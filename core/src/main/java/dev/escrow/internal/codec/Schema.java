@@ -27,6 +27,20 @@ public interface Schema<T> {
   Checked<T> open(ProfileId profile, byte[] stored, List<String> migrations);
 
   /**
+   * Takes stored JSON to a later list of migrations, with no validator. If that list is this
+   * server's own, it also completes it from the template, as a load does.
+   *
+   * @throws IncompatibleDataException if this server lacks a migration between the two
+   * @throws InvalidDataException if a migration fails
+   */
+  default byte[] upgrade(ProfileId profile, byte[] stored, List<String> from, List<String> to) {
+    if (from.size() != to.size()) {
+      throw new IncompatibleDataException(profile, "only the game's servers have its migrations");
+    }
+    return stored;
+  }
+
+  /**
    * Checks and isolates a value that replaces {@code previous}, which is itself returned if nothing
    * changed.
    *

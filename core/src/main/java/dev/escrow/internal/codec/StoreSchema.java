@@ -1,6 +1,7 @@
 package dev.escrow.internal.codec;
 
 import dev.escrow.ProfileId;
+import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.codec.frozen.Freezer;
 import dev.escrow.internal.codec.json.Json;
 import dev.escrow.internal.codec.json.JsonFormat;
@@ -71,6 +72,31 @@ final class StoreSchema<T> implements Schema<T> {
             : ((CodecFormat<T>) format).read(migrated, behind);
     return keep(
         reading, behind ? List.copyOf(applied) : migrations.entries(), SchemaSettings.MAX_BYTES);
+  }
+
+  @Override
+  public byte[] upgrade(ProfileId profile, byte[] stored, List<String> from, List<String> to) {
+    checkMigrations(profile, from);
+    checkMigrations(profile, to);
+    int known = migrations.entries().size();
+    if (to.size() > Math.max(from.size(), known)) {
+      throw new IncompatibleDataException(profile, "it has had a migration that this server lacks");
+    }
+    Migrations between = migrations.first(Math.min(to.size(), known));
+    byte[] migrated =
+        Refusal.reportedFor(profile, "the checkpoint", () -> between.apply(stored, from.size()));
+    return to.size() == known ? completed(new Migrated(stored, migrated, List.of())) : migrated;
+  }
+
+  /** Data that does not decode stays as it is, since later changes may yet mend it. */
+  private byte[] completed(Migrated source) {
+    try {
+      return format instanceof JsonFormat<T> json
+          ? json.read(source, template::bytes, false, SchemaSettings.MAX_BYTES).bytes()
+          : source.bytes();
+    } catch (Refusal undecodable) {
+      return source.bytes();
+    }
   }
 
   @Override

@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** JSON Pointers, as RFC 6901 defines them. */
-final class Pointers {
+public final class Pointers {
   private Pointers() {}
 
-  static String of(List<String> steps) {
+  public static String of(List<String> steps) {
     StringBuilder pointer = new StringBuilder();
     steps.forEach(step -> pointer.append('/').append(step.replace("~", "~0").replace("/", "~1")));
     return pointer.toString();

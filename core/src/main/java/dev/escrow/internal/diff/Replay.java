@@ -106,7 +106,7 @@ public final class Replay {
       put(parent, name, after);
       return null;
     }
-    if (isQuantity(steps)
+    if (matchesAny(quantities, steps)
         && Stream.of(found, before, after).allMatch(it -> it.isNumber() || it.isMissingNode())) {
       BigDecimal difference = after.decimalValue().subtract(before.decimalValue());
       BigDecimal sum = found.decimalValue().add(difference);
@@ -147,8 +147,13 @@ public final class Replay {
     return found.isPresent() ? null : Problem.MISSING;
   }
 
-  private boolean isQuantity(List<String> steps) {
-    return quantities.stream()
+  /** Whether a path is one of these, in which {@code *} is any one step. */
+  public static boolean matchesAny(Collection<String> patterns, String path) {
+    return matchesAny(patterns.stream().map(Pointers::steps).toList(), Pointers.steps(path));
+  }
+
+  private static boolean matchesAny(List<List<String>> patterns, List<String> steps) {
+    return patterns.stream()
         .anyMatch(
             pattern ->
                 pattern.size() == steps.size()

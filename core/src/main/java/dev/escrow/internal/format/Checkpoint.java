@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param written when the value was written
  * @param taken when the value was superseded
  * @param last the newest transaction that the value includes
- * @param inline the value as a zstd frame, unless that is in parts
- * @param parts zero with no inline frame means that the profile was deleted at the time
+ * @param inline the start of the value's zstd frame; null if the profile stood deleted at the time
+ * @param parts how many parts hold the rest of the frame
  */
 public record Checkpoint(
     ProfileId profile,
@@ -92,7 +92,7 @@ public record Checkpoint(
   }
 
   public boolean holdsData() {
-    return inline != null || parts > 0;
+    return inline != null;
   }
 
   public Checkpoint withOwners(List<String> others) {

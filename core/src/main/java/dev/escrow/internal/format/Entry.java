@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param id null once erased
  * @param byOperator whether the transaction was an operator's import
  * @param copied whether it committed in another table, and came here in an export
+ * @param restoration present if the transaction was a restore
  */
 public record Entry(
     @Nullable String id,
@@ -22,10 +23,11 @@ public record Entry(
     @Nullable String memo,
     List<Member> members,
     boolean byOperator,
-    boolean copied) {
+    boolean copied,
+    @Nullable Restoration restoration) {
   /** The entry of a transaction that a game server runs. */
   public Entry(@Nullable String id, Instant time, @Nullable String memo, List<Member> members) {
-    this(id, time, memo, members, false, false);
+    this(id, time, memo, members, false, false, null);
   }
 
   /**
@@ -102,7 +104,7 @@ public record Entry(
 
   /** The same transaction, described otherwise. */
   public Entry with(@Nullable String otherId, @Nullable String otherMemo, List<Member> others) {
-    return new Entry(otherId, time, otherMemo, others, byOperator, copied);
+    return new Entry(otherId, time, otherMemo, others, byOperator, copied, restoration);
   }
 
   /** The same transaction, with the mark for changes that were too large in place of any. */
@@ -124,7 +126,8 @@ public record Entry(
         fields.textOrNull("memo"),
         fields.nestedList("members", Member::read),
         fields.has("import"),
-        fields.has("copied"));
+        fields.has("copied"),
+        fields.nestedOrNull("restore", Restoration::read));
   }
 
   public Value toValue() {
@@ -135,6 +138,7 @@ public record Entry(
         .list("members", members, Member::toValue)
         .put("import", byOperator ? new Value.Whole(1) : null)
         .put("copied", copied ? new Value.Whole(1) : null)
+        .nested("restore", restoration, Restoration::toValue)
         .toValue();
   }
 }

@@ -34,6 +34,9 @@ public record Journal(
   /** What the partitions of receipts start with. Players choose no id that reaches them. */
   public static final String RECEIPTS = "receipt#";
 
+  /** What the partitions of undos start with. Their id is the attempt that they take back. */
+  public static final String UNDOS = "undo#";
+
   /** The sort key of a journal record. */
   public static final String SORT = "decision";
 
@@ -47,8 +50,14 @@ public record Journal(
     return RECEIPTS + hash(id);
   }
 
+  public static String partitionOfUndo(String attempt) {
+    return UNDOS + hash(attempt);
+  }
+
   public static boolean isJournal(String partition) {
-    return partition.startsWith(TRANSACTIONS) || partition.startsWith(RECEIPTS);
+    return partition.startsWith(TRANSACTIONS)
+        || partition.startsWith(RECEIPTS)
+        || partition.startsWith(UNDOS);
   }
 
   public static Key key(String partition) {

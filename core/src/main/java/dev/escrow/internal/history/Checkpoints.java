@@ -175,8 +175,9 @@ public final class Checkpoints {
   }
 
   private CompletableFuture<Optional<byte[]>> frameOf(Checkpoint checkpoint) {
-    if (checkpoint.parts() == 0) {
-      return completedFuture(Optional.ofNullable(checkpoint.inline()).map(Value.Bytes::array));
+    Value.Bytes inline = checkpoint.inline();
+    if (inline == null) {
+      return completedFuture(Optional.empty());
     }
     Map<Integer, byte[]> parts = new TreeMap<>();
     return Futures.forAll(
@@ -189,6 +190,7 @@ public final class Checkpoints {
         .thenApply(
             read -> {
               ByteArrayOutputStream frame = new ByteArrayOutputStream();
+              frame.writeBytes(inline.array());
               parts.values().forEach(frame::writeBytes);
               return parts.size() == checkpoint.parts()
                   ? Optional.of(frame.toByteArray())

@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
  * earlier than its value's write. It is stored before the head that says so.
  */
 final class Checkpointer {
-  /** A frame up to this size shares its checkpoint's write unit. */
-  private static final int INLINE_BYTES = 700;
+  /** This much of a frame fits in the write unit that its checkpoint costs anyway. */
+  private static final int INLINE_BYTES = 640;
 
   /** Room for a part's key and field names. */
   private static final int KEY_ALLOWANCE = 4096;
@@ -141,7 +141,7 @@ final class Checkpointer {
   private List<Item> itemsOf(Superseded value, byte[] frame, int room) {
     HistoryStamp at = requireNonNull(stamp);
     Instant now = loop.scheduler().now();
-    boolean inParts = frame.length > INLINE_BYTES;
+    int inline = Math.min(frame.length, INLINE_BYTES);
     Checkpoint checkpoint =
         new Checkpoint(
             profile,
@@ -154,12 +154,13 @@ final class Checkpointer {
             value.owners(),
             value.migrations(),
             value.last(),
-            inParts || frame.length == 0 ? null : new Value.Bytes(frame),
-            inParts ? (frame.length + room - 1) / room : 0);
+            inline == 0 ? null : new Value.Bytes(Arrays.copyOf(frame, inline)),
+            (frame.length - inline + room - 1) / room);
     List<Item> items = new ArrayList<>();
     for (int index = 0; index < checkpoint.parts(); index++) {
-      int end = Math.min(frame.length, (index + 1) * room);
-      items.add(checkpoint.part(index, Arrays.copyOfRange(frame, index * room, end), version));
+      int start = inline + index * room;
+      byte[] bytes = Arrays.copyOfRange(frame, start, Math.min(frame.length, start + room));
+      items.add(checkpoint.part(index, bytes, version));
     }
     items.add(checkpoint.toItem(version));
     return items;

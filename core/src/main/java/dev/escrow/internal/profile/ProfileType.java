@@ -2,9 +2,12 @@ package dev.escrow.internal.profile;
 
 import dev.escrow.ProfileId;
 import dev.escrow.internal.codec.Checked;
+import dev.escrow.internal.codec.RawSchema;
 import dev.escrow.internal.codec.Schema;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Retention;
+import dev.escrow.storage.Value;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -29,6 +32,10 @@ public record ProfileType<T>(
     @Nullable Retention history,
     @Nullable Attributes<T> attributes,
     boolean lends) {
+  /** Opens any profile as its bytes, and a damaged one as nothing. */
+  public static final ProfileType<RawSchema.Raw> RAW =
+      new ProfileType<>(RawSchema.INSTANCE, null, true, true, null);
+
   /** A type that has no sessions, and no attributes of its own. */
   public ProfileType(
       Schema<T> schema,
@@ -54,6 +61,11 @@ public record ProfileType<T>(
       attributes.check(profile, () -> Optional.of(previous.get()), next);
     }
     return checked;
+  }
+
+  /** The attributes of a value; null if the type has no say in them. Workers only. */
+  public @Nullable Map<String, Value> attributesOf(Checked<T> value) {
+    return attributes == null ? null : attributes.of(value.get());
   }
 
   /** Refuses a head that this server could not open, so that nobody is disturbed for it. */

@@ -46,6 +46,18 @@ public final class Profiles {
         address, type, () -> shared(address, type), Participation.NO_HOLD, terms);
   }
 
+  /**
+   * As {@link #enlistShared}, under another type than the store's own. It joins none of this
+   * server's queues, and so takes the lock as another server would. Any thread.
+   */
+  public <T> Participation<T> enlistApart(Address address, ProfileType<T> type) {
+    LockedProfile<T> profile =
+        new LockedProfile<>(
+            loop, client, callbacks, opener, address, type, false, new LockedProfile.Listener() {});
+    return new Participation<>(
+        address, type, () -> profile, Participation.NO_HOLD, Participation.Terms.ORDINARY);
+  }
+
   @SuppressWarnings("unchecked") // An address has one store, and so one type.
   private <T> LockedProfile<T> shared(Address address, ProfileType<T> type) {
     LockedProfile<?> session = lending.get(address);

@@ -58,6 +58,8 @@ public final class StoredProfile<T> {
 
   private boolean mustSettle;
 
+  private volatile @Nullable Map<String, Value> draftAttributes;
+
   StoredProfile(
       EventLoop loop,
       Monitor monitor,
@@ -137,6 +139,11 @@ public final class StoredProfile<T> {
     checkpoints.request();
   }
 
+  /** Gives the next draft these attributes, where the type cannot work them out. Any thread. */
+  public void attributeDraft(@Nullable Map<String, Value> others) {
+    draftAttributes = others;
+  }
+
   /** The value that would survive a crash. */
   public Checked<T> value() {
     return value;
@@ -181,9 +188,10 @@ public final class StoredProfile<T> {
       List<String> draftOwners,
       Link link,
       StorageClient client) {
+    Map<String, Value> given = draftAttributes;
     Function<Packed, CompletableFuture<Content.Pending>> pending =
         packed ->
-            attributesOf(draft)
+            (given != null ? completedFuture(given) : attributesOf(draft))
                 .thenApply(
                     drafted -> {
                       preparedDraft = packed;
@@ -229,6 +237,7 @@ public final class StoredProfile<T> {
             new Tombstone(loop.scheduler().now(), null, cause),
             Map.of());
     prepared = deletion;
+    checkpoints.request();
     return withoutData != null
         ? lock.write(withoutData.withPending(deletion), client).thenRun(() -> {})
         : beforeChange(client)

@@ -8,15 +8,23 @@ import dev.escrow.Outcome;
 import dev.escrow.Participant;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
+import dev.escrow.Result;
 import dev.escrow.Scheduler;
 import dev.escrow.StoreBuilder;
 import dev.escrow.Timings;
 import dev.escrow.TransactionBuilder;
+import dev.escrow.Undo;
 import dev.escrow.error.UnsavedProfilesException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.engine.Engine;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.history.HistoryContext;
+import dev.escrow.internal.history.Quantities;
+import dev.escrow.internal.history.Restorer;
+import dev.escrow.internal.history.Undoer;
 import dev.escrow.internal.mail.Mailroom;
+import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
@@ -29,7 +37,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,7 +63,8 @@ public final class Server implements Escrow {
   private final Timings timings;
   private final Engine engine;
   private final Sessions sessions;
-  private final Set<String> storeNames = ConcurrentHashMap.newKeySet();
+  private final HistoryContext history;
+  private final Map<String, ProfileType<?>> types = new ConcurrentHashMap<>();
   private final AtomicBoolean closing = new AtomicBoolean();
   private final AtomicBoolean reported = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -94,6 +102,15 @@ public final class Server implements Escrow {
             engine.opener(),
             engine.profiles(),
             engine.transactions());
+    this.history =
+        new HistoryContext(
+            loop,
+            client,
+            callbacks,
+            random,
+            timings,
+            engine.profiles(),
+            plan -> engine.transactions().startForGame(plan).thenApply(Result::outcome));
   }
 
   @Override
@@ -111,6 +128,30 @@ public final class Server implements Escrow {
   public CompletableFuture<Optional<Outcome>> outcome(String id) {
     requireNonNull(id, "id");
     return callbacks.serve("outcome", () -> engine.transactions().outcome(id));
+  }
+
+  @Override
+  public CompletableFuture<Optional<Undo>> undo(String id, String... quantities) {
+    return undoAt(Journal.partitionOfTransaction(Texts.requireKey(id, "id")), quantities);
+  }
+
+  @Override
+  public CompletableFuture<Optional<Undo>> undoReceipt(String receiptId, String... quantities) {
+    return undoAt(Journal.partitionOfReceipt(Texts.requireKey(receiptId, "id")), quantities);
+  }
+
+  private CompletableFuture<Optional<Undo>> undoAt(String partition, String... quantities) {
+    Undoer undoer = new Undoer(history, this::typeOf, Quantities.of(quantities));
+    Undoer.Runner later = commit -> callbacks.serve("an undo", () -> commit.apply(history));
+    return callbacks.serve("undo", () -> undoer.plan(partition, later));
+  }
+
+  private ProfileType<?> typeOf(String store) {
+    ProfileType<?> type = types.get(store);
+    if (type == null) {
+      throw new IllegalStateException("this server has no store named " + store);
+    }
+    return type;
   }
 
   @Override
@@ -209,7 +250,7 @@ public final class Server implements Escrow {
 
   /** Two stores of one name would each think that they alone order its profiles' work. */
   <T> ProfileStore<T> register(String name, SessionType<T> kind) {
-    if (!storeNames.add(name)) {
+    if (types.putIfAbsent(name, kind.profile()) != null) {
       throw new IllegalArgumentException("this server already has a store named " + name);
     }
     return new Store<>(
@@ -218,6 +259,7 @@ public final class Server implements Escrow {
         callbacks,
         engine.shared(),
         engine.locks().isStateless() ? null : sessions,
+        new Restorer(history),
         name,
         kind);
   }

@@ -11,12 +11,16 @@ import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.ProfileView;
+import dev.escrow.Restore;
 import dev.escrow.SharedProfile;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.history.Checkpoints;
+import dev.escrow.internal.history.GameRestore;
+import dev.escrow.internal.history.Quantities;
+import dev.escrow.internal.history.Restorer;
 import dev.escrow.internal.mail.Mailroom;
 import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.runtime.Callbacks;
@@ -42,6 +46,7 @@ final class Store<T> implements ProfileStore<T> {
   private final Callbacks callbacks;
   private final SharedProfiles shared;
   private final @Nullable Sessions sessions;
+  private final Restorer restorer;
   private final String name;
   private final SessionType<T> kind;
 
@@ -51,6 +56,7 @@ final class Store<T> implements ProfileStore<T> {
       Callbacks callbacks,
       SharedProfiles shared,
       @Nullable Sessions sessions,
+      Restorer restorer,
       String name,
       SessionType<T> kind) {
     this.loop = loop;
@@ -58,6 +64,7 @@ final class Store<T> implements ProfileStore<T> {
     this.callbacks = callbacks;
     this.shared = shared;
     this.sessions = sessions;
+    this.restorer = restorer;
     this.name = name;
     this.kind = kind;
   }
@@ -103,6 +110,20 @@ final class Store<T> implements ProfileStore<T> {
     Checkpoints checkpoints = new Checkpoints(loop, client, idOf(key));
     return callbacks.serve(
         "viewAt", () -> checkpoints.viewAt(time, kind.profile().schema(), callbacks));
+  }
+
+  @Override
+  public CompletableFuture<Restore<T>> restore(String key, Instant time, String... quantities) {
+    requireNonNull(time, "time");
+    ProfileId id = idOf(key);
+    Quantities named = Quantities.of(quantities);
+
+    return callbacks.serve(
+        "restore",
+        () ->
+            restorer
+                .plan(id, time, named, kind.profile(), new byte[0])
+                .thenApply(plan -> new GameRestore<>(restorer, plan)));
   }
 
   @Override

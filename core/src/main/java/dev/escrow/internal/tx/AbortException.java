@@ -32,7 +32,7 @@ public final class AbortException extends RuntimeException {
   }
 
   /** The outcome that a failure before the commit amounts to. */
-  static Outcome.Aborted outcomeOf(Throwable failure) {
+  public static Outcome.Aborted outcomeOf(Throwable failure) {
     // Only Escrow's own messages are sure to hold no profile data.
     String message =
         failure instanceof AbortException || failure instanceof EscrowException

@@ -43,9 +43,11 @@ final class Attempt {
     this.id = id == null ? token : id;
     this.link =
         new Link(
-            plan.kind() == TransactionPlan.Kind.RECEIPT
-                ? Journal.partitionOfReceipt(this.id)
-                : Journal.partitionOfTransaction(this.id),
+            switch (plan.kind()) {
+              case RECEIPT -> Journal.partitionOfReceipt(this.id);
+              case UNDO -> Journal.partitionOfUndo(this.id);
+              default -> Journal.partitionOfTransaction(this.id);
+            },
             token);
     this.journalEpoch = random.epoch();
   }
@@ -68,7 +70,8 @@ final class Attempt {
             plan.memo(),
             drafts.stream().map(Draft::member).toList(),
             plan.kind() == TransactionPlan.Kind.IMPORT,
-            false);
+            false,
+            plan.restoration());
     Proposal proposal = Journal.commit(link, entry, journalEpoch);
     int size = requireNonNull(proposal.entry()).size();
     int limit = client.itemLimit() - JOURNAL_ALLOWANCE;

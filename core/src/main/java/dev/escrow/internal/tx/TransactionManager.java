@@ -127,7 +127,7 @@ public final class TransactionManager {
   }
 
   /** Any thread. */
-  <R> CompletableFuture<Result<R>> startForGame(TransactionPlan<R> plan) {
+  public <R> CompletableFuture<Result<R>> startForGame(TransactionPlan<R> plan) {
     long startedAt = loop.now();
     return loop.submit(
         () -> {

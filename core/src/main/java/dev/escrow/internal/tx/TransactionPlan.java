@@ -4,6 +4,7 @@ import dev.escrow.Mailbox;
 import dev.escrow.ProfileId;
 import dev.escrow.Timings;
 import dev.escrow.internal.format.Address;
+import dev.escrow.internal.format.Restoration;
 import dev.escrow.internal.profile.Participation;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the caller's id, if there is one
  * @param paid whether the policy applies
  * @param mailboxes the inboxes that the body may read
+ * @param restoration what the ledger says of a restore
  */
 public record TransactionPlan<R>(
     Map<Object, Participation<?>> parties,
@@ -29,8 +31,9 @@ public record TransactionPlan<R>(
     boolean paid,
     Timings timings,
     Function<Workspace, R> body,
-    List<MailboxHandle<?>> mailboxes) {
-  /** A transaction that reads no inbox. */
+    List<MailboxHandle<?>> mailboxes,
+    @Nullable Restoration restoration) {
+  /** A transaction that reads no inbox, and is no restore. */
   public TransactionPlan(
       Map<Object, Participation<?>> parties,
       @Nullable String id,
@@ -39,7 +42,7 @@ public record TransactionPlan<R>(
       boolean paid,
       Timings timings,
       Function<Workspace, R> body) {
-    this(parties, id, kind, memo, paid, timings, body, List.of());
+    this(parties, id, kind, memo, paid, timings, body, List.of(), null);
   }
 
   /** What starts a transaction. */
@@ -49,6 +52,8 @@ public record TransactionPlan<R>(
     INTERNAL,
     /** The grant of a purchase, whose id is a receipt's. */
     RECEIPT,
+    /** The inverse of a transaction, whose id is that transaction's winning attempt. */
+    UNDO,
     /** An operator's import. */
     IMPORT
   }

@@ -107,7 +107,8 @@ public final class TransactionSetup implements TransactionBuilder {
     Map<Object, Participation<?>> parties = new LinkedHashMap<>();
     handles.forEach(handle -> parties.put(handle.identity(), handle.enlist()));
     return transactions.startForGame(
-        new TransactionPlan<>(parties, id, kind, memo, paid, timings, body::apply, mailboxes));
+        new TransactionPlan<>(
+            parties, id, kind, memo, paid, timings, body::apply, mailboxes, null));
   }
 
   private List<ProfileHandle<?>> guard(List<MailboxHandle<?>> mailboxes) {

@@ -1,19 +1,16 @@
-package dev.escrow.internal.admin;
+package dev.escrow.internal.codec;
 
 import dev.escrow.ProfileId;
-import dev.escrow.internal.codec.Checked;
-import dev.escrow.internal.codec.Schema;
-import dev.escrow.internal.profile.ProfileType;
 import java.util.List;
 
 /**
- * Takes any bytes and any migrations as they are, since the operator has none of the game's
- * classes.
+ * Takes any bytes and any migrations as they are: for the operator, who has none of the game's
+ * classes, and for a restore, which must open what those refuse.
  */
-final class RawSchema implements Schema<RawSchema.Raw> {
+public final class RawSchema implements Schema<RawSchema.Raw> {
   /** Stored bytes, with the migrations that they have had. */
   @SuppressWarnings("ArrayRecordComponent") // Two values are equal only if they share the array.
-  record Raw(byte[] bytes, List<String> migrations) implements Checked<Raw> {
+  public record Raw(byte[] bytes, List<String> migrations) implements Checked<Raw> {
     @Override
     public Raw get() {
       return this;
@@ -21,9 +18,9 @@ final class RawSchema implements Schema<RawSchema.Raw> {
   }
 
   /** What a draft starts from if nothing is saved, or that is damaged. It is never stored. */
-  static final Raw NOTHING = new Raw(new byte[0], List.of());
+  public static final Raw NOTHING = new Raw(new byte[0], List.of());
 
-  static final ProfileType<Raw> SOURCE = new ProfileType<>(new RawSchema(), null, true, true, null);
+  public static final RawSchema INSTANCE = new RawSchema();
 
   private RawSchema() {}
 
