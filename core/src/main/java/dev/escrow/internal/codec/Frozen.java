@@ -11,7 +11,10 @@ final class Frozen<T> implements Checked<T> {
   private final Format<T> format;
   private final List<String> migrations;
 
-  /** Never below the encoded size. Each change loosens it, and each encoding makes it exact. */
+  /**
+   * Never below the encoded size. A change of a scalar keeps it as tight as it was. Other changes
+   * may loosen it, and each encoding makes it exact.
+   */
   private volatile long sizeBound;
 
   /** The encoding, for as long as a payload or a draft holds it anyway. */

@@ -71,7 +71,10 @@ final class StoreSchema<T> implements Schema<T> {
                 SchemaSettings.MAX_BYTES)
             : ((CodecFormat<T>) format).read(migrated, behind);
     return keep(
-        reading, behind ? List.copyOf(applied) : migrations.entries(), SchemaSettings.MAX_BYTES);
+        reading,
+        behind ? List.copyOf(applied) : migrations.entries(),
+        SchemaSettings.MAX_BYTES,
+        false);
   }
 
   @Override
@@ -130,16 +133,22 @@ final class StoreSchema<T> implements Schema<T> {
       throw Refusal.invalid(value == null ? "is null" : "is not a " + type.getName());
     }
     byte[] bytes = format.encode(value, maxBytes);
-    return keep(new Reading<>(format.readBack(value, bytes), bytes, unknowns), applied, maxBytes);
+    return keep(
+        new Reading<>(format.readBack(value, bytes), bytes, unknowns), applied, maxBytes, true);
   }
 
-  private Checked<T> keep(Reading<T> reading, List<String> applied, int limit) {
+  /** The value read is {@code unseen} if none of the game's code has had it, not even a getter. */
+  private Checked<T> keep(Reading<T> reading, List<String> applied, int limit, boolean unseen) {
     byte[] known = reading.bytes();
     byte[] whole = reading.unknowns().restoredTo(known, limit);
     T frozen = freezer.freeze(reading.value());
     if (frozen == null) {
       validate(reading.value());
-      return new Encoded<>(() -> format.decode(known), whole, reading.unknowns(), applied);
+      return new Encoded<>(
+          new Copies<>(format, known, unseen && validators.isEmpty() ? reading.value() : null),
+          whole,
+          reading.unknowns(),
+          applied);
     }
     validate(frozen);
     return incremental && reading.unknowns().isEmpty()

@@ -37,6 +37,8 @@ public final class LiveValue<T> {
 
   private record Deferred<T>(long position, UnaryOperator<T> change, CompletableFuture<T> result) {}
 
+  private record Applied<T>(Checked<T> value, T result) {}
+
   private final ProfileId id;
   private final ProfileType<T> type;
   private final Callbacks callbacks;
@@ -190,20 +192,24 @@ public final class LiveValue<T> {
     T result;
     try {
       Checked<T> before = value;
-      Checked<T> after =
-          callbacks.runFunction(
-              () -> {
-                T changed = update.change.apply(before.get());
-                return type.accept(id, before, requireNonNull(changed, "an update returned null"));
-              });
-      result = after.get();
-      set(after);
+      Applied<T> applied = callbacks.runFunction(() -> run(update.change, before));
+      result = applied.result;
+      set(applied.value);
     } catch (Throwable failure) {
       refuse(update, failure);
       return;
     }
     unanswered.decrementAndGet();
     update.result.complete(result);
+  }
+
+  private Applied<T> run(UnaryOperator<T> change, Checked<T> before) {
+    T given = before.get();
+    T changed = requireNonNull(change.apply(given), "an update returned null");
+    Checked<T> after = type.accept(id, before, changed);
+    // A copy that was changed in place is the caller's own, and has just been found equal to the
+    // new value, so it can be the answer.
+    return new Applied<>(after, changed == given ? changed : after.get());
   }
 
   private void set(Checked<T> next) {

@@ -27,9 +27,6 @@ final class Leaf implements Shape {
   private static final Set<Class<?>> OTHERS =
       Set.of(String.class, BigDecimal.class, BigInteger.class, UUID.class, URI.class, Locale.class);
 
-  /** The length of Long.MIN_VALUE. */
-  private static final int LONGEST_WHOLE_NUMBER = 20;
-
   /** Far below the parser's limit on names. */
   private static final int SURELY_READABLE_KEY = 1000;
 
@@ -61,7 +58,7 @@ final class Leaf implements Shape {
     if (prior != null && value.equals(prior)) {
       return prior;
     } else if (pass.isVerifying()) {
-      pass.grow(checkedSize(value));
+      pass.grow(checkedSize(value) - (prior == null ? 0 : sizeOf(prior)));
     }
     return value;
   }
@@ -94,13 +91,23 @@ final class Leaf implements Shape {
             || (type.isInstance(value) && (type.isEnum() || Fields.isJdk(value.getClass()))));
   }
 
+  /** The exact size of a value that has been checked before. */
+  int sizeOf(Object checked) {
+    int size = sizeIfSimple(checked);
+    return size > 0 ? size : Json.STANDARD.bind(asValue).write(checked, Pass.MOST_GROWTH).length;
+  }
+
   private int checkedSize(Object value) {
+    int size = sizeIfSimple(value);
+    return size > 0 ? size : readBack(value, asValue);
+  }
+
+  /** The size of a value that is written as it prints, and surely reads back. Otherwise zero. */
+  private static int sizeIfSimple(Object value) {
     if (value instanceof Long || value instanceof Integer || value instanceof Boolean) {
-      return LONGEST_WHOLE_NUMBER;
+      return value.toString().length();
     }
-    return value instanceof String text && isVerbatim(text)
-        ? text.length() + 2
-        : readBack(value, asValue);
+    return value instanceof String text && isVerbatim(text) ? text.length() + 2 : 0;
   }
 
   private static boolean isVerbatim(String text) {

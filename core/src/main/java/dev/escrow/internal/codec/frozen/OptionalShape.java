@@ -9,6 +9,8 @@ record OptionalShape(Shape content) implements Shape {
   public Object freeze(Object value, @Nullable Object prior, Pass pass) {
     Object own = ((Optional<?>) value).orElse(null);
     Object old = prior == null ? null : ((Optional<?>) prior).orElse(null);
+    // An empty one was written as null.
+    pass.grow(prior != null && old == null ? -Pass.NULL_BYTES : 0);
     Object frozen = pass.freeze(content, own, old);
     if (prior != null && frozen == old) {
       return prior;

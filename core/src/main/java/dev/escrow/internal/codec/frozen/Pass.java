@@ -8,6 +8,8 @@ final class Pass {
   /** Past these, a full read-back decides. They also end a walk over a value that is absurd. */
   static final int MOST_GROWTH = 4 << 20;
 
+  static final int NULL_BYTES = "null".length();
+
   private static final int MOST_DEPTH = Refusal.MAX_DEPTH - 10;
 
   private final boolean verifying;
@@ -49,7 +51,10 @@ final class Pass {
     return growth;
   }
 
-  /** Counts bytes that the new encoding may have and the old did not. */
+  /**
+   * Counts bytes that the new encoding may have and the old did not. A negative count is of bytes
+   * that the old one surely had and the new one has not.
+   */
   void grow(long bytes) {
     growth += bytes;
     require(!verifying || growth <= MOST_GROWTH);
@@ -63,7 +68,11 @@ final class Pass {
   @Nullable Object freeze(Shape shape, @Nullable Object value, @Nullable Object prior) {
     if (value == null) {
       require(!verifying || shape.readsNullAsNull());
-      grow("null".length());
+      grow(
+          NULL_BYTES
+              - (verifying && prior != null && shape instanceof Leaf leaf
+                  ? leaf.sizeOf(prior)
+                  : 0));
       return null;
     } else if (value == prior) {
       return prior;

@@ -59,6 +59,8 @@ final class RecordShape implements Shape {
         Object old = prior == null ? null : Fields.read(fields[i], prior);
         // Jackson writes what the accessor returns.
         Pass.require(!pass.isVerifying() || isSame(i, accessors[i].invoke(value), own));
+        // To a part, a null that was written looks like no prior value at all.
+        pass.grow(prior != null && old == null ? -Pass.NULL_BYTES : 0);
         frozen[i] = pass.freeze(parts[i], own, old);
         allPrior &= frozen[i] == old;
         allOwn &= isSame(i, frozen[i], own);

@@ -1,7 +1,9 @@
 package dev.escrow.internal.codec.value;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Objects;
@@ -35,6 +37,14 @@ public final class Containers {
    * @param changesInPlace false if the game only reads it, so that later additions do not matter
    */
   static @Nullable String lostBehaviour(Object made, Object read, boolean changesInPlace) {
+    Class<?> type = made.getClass();
+    // The usual classes come first, since each test for an interface below is slow when it fails.
+    if (type == ArrayList.class || type == HashMap.class) {
+      return null;
+    } else if (type == LinkedHashMap.class) {
+      boolean lost = changesInPlace && isInAccessOrder(made) && !isInAccessOrder(read);
+      return lost ? "its access order" : null;
+    }
     Comparator<?> order = orderOf(made);
     if (order != null && (changesInPlace || made instanceof Queue || hasComparator(made))) {
       Comparator<?> kept = orderOf(read);
@@ -45,12 +55,8 @@ public final class Containers {
     }
     if (capacityOf(made) != capacityOf(read) && made instanceof BlockingQueue) {
       return "its capacity";
-    } else if (!changesInPlace) {
-      return null;
-    } else if (made.getClass() != read.getClass() && isSpecialClass(made)) {
-      return "its class";
     }
-    return isInAccessOrder(made) && !isInAccessOrder(read) ? "its access order" : null;
+    return changesInPlace && type != read.getClass() && isSpecialClass(made) ? "its class" : null;
   }
 
   /** Whether a game's class adds to a whole JDK collection, and not to a mere skeleton. */

@@ -212,6 +212,9 @@ public final class DeepEquality {
         return; // The codec restored it, and its target is being compared.
       }
       for (Part part : parts) {
+        if (Fields.haveSameWholeNumber(part.field, made, read)) {
+          continue;
+        }
         String name = part.field.getName();
         try {
           Object own = Fields.read(part.field, made);
@@ -272,10 +275,9 @@ public final class DeepEquality {
     Map<?, ?> before = (Map<?, ?>) made;
     Map<?, ?> after = as(Map.class, read, made);
     check(before.size() == after.size());
-    if ((before instanceof SortedMap && after instanceof SortedMap)
-        || (before instanceof LinkedHashMap
-            && !(after instanceof LinkedHashMap)
-            && place.changesInPlace())) {
+    if (before instanceof LinkedHashMap
+        ? !(after instanceof LinkedHashMap) && place.changesInPlace()
+        : before instanceof SortedMap && after instanceof SortedMap) {
       Iterator<?> keys = after.keySet().iterator();
       if (!before.keySet().stream().allMatch(key -> Objects.equals(key, keys.next()))) {
         throw Refusal.invalid("would read back in another order; declare it as a LinkedHashMap");

@@ -59,6 +59,16 @@ public final class Fields {
     }
   }
 
+  /** Whether a field is an int or a long, and equal in both objects. It boxes nothing. */
+  static boolean haveSameWholeNumber(Field field, Object first, Object second) {
+    try {
+      return (field.getType() == int.class || field.getType() == long.class)
+          && field.getLong(first) == field.getLong(second);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   private static List<Field> find(Class<?> type) {
     return declaredIn(type)
         .filter(field -> !Modifier.isTransient(field.getModifiers()) && !isLazy(field))

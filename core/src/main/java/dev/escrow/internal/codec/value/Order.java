@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Hashtable;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +42,9 @@ public final class Order {
 
   /** Whether a set or a map is known to iterate in an order that nobody chose. */
   public static boolean isArbitrary(Object container) {
+    if (container.getClass() == LinkedHashMap.class) {
+      return false; // The usual case, and the tests below are far slower.
+    }
     return container instanceof Aware aware
         ? aware.hasArbitraryOrder()
         : HASHED.contains(container.getClass());
