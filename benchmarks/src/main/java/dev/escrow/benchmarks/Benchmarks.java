@@ -17,6 +17,7 @@ import dev.escrow.benchmarks.sections.RoundTrips;
 import dev.escrow.benchmarks.sections.Servers;
 import dev.escrow.benchmarks.sections.Throughput;
 import dev.escrow.benchmarks.sections.TradeBill;
+import dev.escrow.benchmarks.stateless.Stateless;
 import dev.escrow.testing.dynamodb.NodeMissingException;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -41,6 +42,7 @@ public final class Benchmarks implements Callable<Integer> {
     TRADES,
     PLAYERS,
     TRIPS,
+    STATELESS,
     LOADS,
     CPU,
     THROUGHPUT,
@@ -152,6 +154,7 @@ public final class Benchmarks implements Callable<Integer> {
       case TRADES -> TradeBill.run(rig);
       case PLAYERS -> PlayerBill.run(rig);
       case TRIPS -> RoundTrips.run(rig);
+      case STATELESS -> Stateless.run(rig);
       case LOADS -> DeepLoads.run();
       case CPU -> Cpu.run();
       case THROUGHPUT -> Throughput.run(rig);

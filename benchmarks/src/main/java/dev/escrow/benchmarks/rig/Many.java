@@ -26,6 +26,10 @@ public final class Many {
     }
   }
 
+  public static double median(List<Double> figures) {
+    return figures.stream().sorted().toList().get(figures.size() / 2);
+  }
+
   /** Loads profiles by number, and gives each a value that is not yet saved. */
   public static <T> List<Profile<T>> players(
       ProfileStore<T> store, int count, IntFunction<T> value) {

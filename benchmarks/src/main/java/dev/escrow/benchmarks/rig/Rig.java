@@ -58,9 +58,18 @@ public final class Rig implements AutoCloseable {
 
   /** A server with default settings, on the one table that every section uses. */
   public static Escrow escrowOn(DynamoDbAsyncClient client) {
+    return Escrow.on(storageOn(client)).build();
+  }
+
+  /** As {@link #escrowOn}, but stateless. */
+  public static Escrow statelessOn(DynamoDbAsyncClient client) {
+    return Escrow.on(storageOn(client)).stateless().build();
+  }
+
+  private static DynamoDbStorage storageOn(DynamoDbAsyncClient client) {
     DynamoDbStorage storage = DynamoDbStorage.create(client, "game");
     storage.createTable().join();
-    return Escrow.on(storage).build();
+    return storage;
   }
 
   /** As {@link #escrowOn}, with a client of its own. */

@@ -178,8 +178,7 @@ public final class Servers {
   }
 
   private void report(String measure, List<Double> seconds) {
-    List<Double> sorted = seconds.stream().sorted().toList();
-    table.row(measure, sorted.get(sorted.size() / 2), Collections.max(sorted), sorted.size());
+    table.row(measure, Many.median(seconds), Collections.max(seconds), seconds.size());
   }
 
   private static void require(boolean holds, String otherwise) {
