@@ -14,6 +14,7 @@ import java.util.Arrays;
  */
 final class Cursor {
   /** A stretch of an encoding: a value, or a property's name with its quotes. */
+  @SuppressWarnings("ArrayRecordComponent") // A view, which is never compared by equals.
   record Span(byte[] bytes, int start, int end) {
     int length() {
       return end - start;

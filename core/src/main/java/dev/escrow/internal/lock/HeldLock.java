@@ -130,8 +130,10 @@ public final class HeldLock extends HeadWriter {
   /**
    * Writes a session's last head of this epoch, on offer to a borrower. If that is rejected, either
    * an earlier send landed or the lock is lost, and taking the profile back will tell which.
+   *
+   * @return whether it is known to have applied
    */
-  public CompletableFuture<Void> lend(Content content, String borrower, StorageClient client) {
+  public CompletableFuture<Boolean> lend(Content content, String borrower, StorageClient client) {
     if (isOver()) {
       return failedFuture(lockLost());
     }
@@ -139,13 +141,14 @@ public final class HeldLock extends HeadWriter {
     released = true;
     return client
         .send(call(lastSent.toItem()))
-        .thenAccept(
+        .thenApply(
             written -> {
               if (written) {
                 chunks().collectAll(content);
               } else {
                 sweep();
               }
+              return written;
             });
   }
 

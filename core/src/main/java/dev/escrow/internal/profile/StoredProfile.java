@@ -331,7 +331,13 @@ public final class StoredProfile<T> {
     return beforeSaving(live, client)
         .thenCompose(copied -> packer.packLast(live, client))
         .thenCompose(data -> content(live, packer.makeCurrent(live, data)))
-        .thenCompose(content -> heldLock().lend(content, borrower, retrying));
+        .thenCompose(content -> heldLock().lend(content, borrower, retrying))
+        .thenAccept(
+            written -> {
+              if (written) {
+                nowDurable(live);
+              }
+            });
   }
 
   /** As {@link HeadWriter#abandon}. */

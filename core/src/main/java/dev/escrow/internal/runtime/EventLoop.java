@@ -207,6 +207,8 @@ public final class EventLoop implements Executor {
   }
 
   /** As {@link #track}, for a request that a call leaves behind, such as a deletion. */
+  @SuppressWarnings(
+      "CollectionUndefinedEquality") // Identity is what is meant, and the order must replay.
   public <R> CompletableFuture<R> trackCleanup(CompletableFuture<R> future) {
     cleanups.add(future);
     future.whenComplete((value, failure) -> cleanups.remove(future));
