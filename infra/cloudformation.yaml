@@ -6,6 +6,14 @@ Parameters:
     Type: String
     Description: The name that servers pass to DynamoDbStorage
     AllowedPattern: "[A-Za-z0-9_.-]{3,255}"
+  Feed:
+    Type: String
+    Description: Whether the table has the stream that DynamoDbFeed reads
+    AllowedValues: ["true", "false"]
+    Default: "false"
+
+Conditions:
+  HasFeed: !Equals [!Ref Feed, "true"]
 
 Resources:
   # No time to live: an expired journal record would let a receipt be redeemed again.
@@ -29,6 +37,10 @@ Resources:
       DeletionProtectionEnabled: true
       PointInTimeRecoverySpecification:
         PointInTimeRecoveryEnabled: true
+      StreamSpecification: !If
+        - HasFeed
+        - StreamViewType: NEW_AND_OLD_IMAGES
+        - !Ref AWS::NoValue
 
   GameServerPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -84,6 +96,9 @@ Resources:
 Outputs:
   TableArn:
     Value: !GetAtt Table.Arn
+  StreamArn:
+    Condition: HasFeed
+    Value: !GetAtt Table.StreamArn
   GameServerPolicyArn:
     Value: !Ref GameServerPolicy
   ListKeysPolicyArn:

@@ -14,6 +14,12 @@ variable "table_name" {
   type        = string
 }
 
+variable "feed" {
+  description = "Whether the table has the stream that DynamoDbFeed reads"
+  type        = bool
+  default     = false
+}
+
 # No time to live: an expired journal record would let a receipt be redeemed again.
 resource "aws_dynamodb_table" "escrow" {
   name                        = var.table_name
@@ -21,6 +27,8 @@ resource "aws_dynamodb_table" "escrow" {
   hash_key                    = "pk"
   range_key                   = "sk"
   deletion_protection_enabled = true
+  stream_enabled              = var.feed
+  stream_view_type            = var.feed ? "NEW_AND_OLD_IMAGES" : null
 
   attribute {
     name = "pk"
@@ -51,6 +59,10 @@ resource "aws_iam_policy" "escrow" {
 
 output "table_arn" {
   value = aws_dynamodb_table.escrow.arn
+}
+
+output "stream_arn" {
+  value = var.feed ? aws_dynamodb_table.escrow.stream_arn : null
 }
 
 output "policy_arns" {

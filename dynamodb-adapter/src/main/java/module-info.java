@@ -3,7 +3,7 @@
 module dev.escrow.dynamodb {
   requires transitive dev.escrow;
   requires transitive software.amazon.awssdk.services.dynamodb;
-  requires com.fasterxml.jackson.databind;
+  requires transitive com.fasterxml.jackson.databind;
   requires org.slf4j;
   requires software.amazon.awssdk.awscore;
   requires software.amazon.awssdk.core;

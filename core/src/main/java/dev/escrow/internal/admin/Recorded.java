@@ -11,9 +11,9 @@ import dev.escrow.storage.Item;
 import java.util.Optional;
 
 /** A committed transaction: its winning attempt, and its entry. */
-record Recorded(Link link, Entry entry) {
+public record Recorded(Link link, Entry entry) {
   /** The transaction in an item of the table, if that is a journal record with a winner. */
-  static Optional<Recorded> in(Item item) {
+  public static Optional<Recorded> in(Item item) {
     return isJournalRecord(item)
         ? of(item.key().partition(), Journal.parse(item, null))
         : Optional.empty();
@@ -54,7 +54,7 @@ record Recorded(Link link, Entry entry) {
     return kind() == LedgerEntry.Kind.IMPORT || kind() == LedgerEntry.Kind.MAIL_CLAIMED;
   }
 
-  LedgerEntry describe() {
+  public LedgerEntry describe() {
     return new LedgerEntry(
         kind(),
         Optional.ofNullable(entry.id()),
