@@ -3,15 +3,33 @@ package dev.escrow.cli;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Finding;
+import dev.escrow.admin.TableRestore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "check", description = "Finds dead locks, dangling pendings and bad chunks.")
+@Command(name = "check", description = "Finds dead locks, bad chunks and split trades.")
 final class Check extends Subcommand {
   @Option(names = "--repair", description = "Mend what is safe to mend while servers run.")
   private boolean repair;
+
+  @Option(
+      names = "--backup-time",
+      paramLabel = "TIME",
+      description = "Of a restored backup that is over six days old, as 2030-01-04T18:00:00Z.")
+  private @Nullable Instant backupTime;
+
+  @Option(
+      names = "--quantity",
+      paramLabel = "PATH",
+      description = "A number, such as /coins, that a split trade may move by its difference.")
+  private List<String> quantities = new ArrayList<>();
 
   @Mixin private final Patience patience = new Patience();
   private long repaired;
@@ -20,7 +38,9 @@ final class Check extends Subcommand {
   @Override
   Exit run() {
     Admin admin = admin(patience::applyTo);
-    long items = (repair ? admin.repair(this::print) : admin.check(this::print)).join();
+    TableRestore restore = new TableRestore(Optional.ofNullable(backupTime), quantities);
+    long items =
+        (repair ? admin.repair(restore, this::print) : admin.check(restore, this::print)).join();
     terminal()
         .result(
             Render.object().put("items", items).put("repaired", repaired).put("left", left),
@@ -43,7 +63,7 @@ final class Check extends Subcommand {
     terminal()
         .result(
             json,
-            "%-18s  %-10s  %s"
+            "%-22s  %-10s  %s"
                 .formatted(Render.words(finding.kind()), state, finding.description()));
   }
 }

@@ -35,7 +35,7 @@ final class Render {
     for (LedgerEntry.Party party : entry.parties()) {
       ObjectNode one = party.profile().map(Render::json).orElse(object().put("erased", true));
       party.owners().forEach(one.put("inbox", party.inbox()).putArray("owners")::add);
-      parties.add(one);
+      parties.add(one.<ObjectNode>set("changes", RenderChanges.json(party.changes())));
     }
     return json;
   }

@@ -32,7 +32,9 @@ final class ShowTransaction extends Subcommand {
       String owners = party.owners().isEmpty() ? "" : ", owned by " + Render.texts(party.owners());
       rows.add(List.of("party", Render.party(party) + owners));
     }
-    terminal().result(Render.json(entry), Terminal.table(rows));
+    List<String> lines = new ArrayList<>(Terminal.table(rows));
+    entry.parties().forEach(party -> lines.addAll(RenderChanges.lines(party)));
+    terminal().result(Render.json(entry), lines);
     return Exit.DONE;
   }
 }

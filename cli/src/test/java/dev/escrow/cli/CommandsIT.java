@@ -91,7 +91,15 @@ class CommandsIT {
       JsonNode older = run("--json", "history", "players", "@alice", "--cursor", cursor).json();
       assertThat(older.findValuesAsText("id")).containsExactly("offer-1");
       assertThat(run("transaction", "offer-1").ending(Exit.DONE))
-          .contains("\"first\"", "players/\"@alice\", owned by \"@alice\"");
+          .contains("\"first\"", "players/\"@alice\", owned by \"@alice\"", "/coins: 100 -> 130");
+      assertThat(newest).contains("/coins: 130 -> 160").doesNotContain("/coins: 70 -> 40");
+      JsonNode trail =
+          run("--json", "history", "players", "@alice", "--find", "sword", "--follow").json();
+      assertThat(trail.findValuesAsText("id")).containsExactly("offer-1");
+      assertThat(trail.at("/entries/0/parties/1/changes/list/1/after").textValue())
+          .isEqualTo("sword");
+      assertThat(run("history", "players", "bøb", "--find", "cup").ending(Exit.DONE))
+          .contains("/letters/0: joined", "\\u009B");
     }
   }
 

@@ -54,6 +54,15 @@ public interface Admin {
   CompletableFuture<HistoryPage> inboxHistory(
       ProfileId profile, int limit, @Nullable String cursor);
 
+  /**
+   * The transactions of a profile and its inbox that mention a text, such as an item's id: in their
+   * changes, their id or their memo. Only whole words count, so "sword-1" is not in "sword-12".
+   */
+  CompletableFuture<Trail> find(ProfileId profile, String text);
+
+  /** As {@link #find}, and so on for everyone whom the text came from or went to, by mail too. */
+  CompletableFuture<Trail> follow(ProfileId profile, String text);
+
   /** The transaction that committed with this id, unless it has been pruned. */
   CompletableFuture<Optional<LedgerEntry>> transaction(String id);
 
@@ -174,8 +183,18 @@ public interface Admin {
   CompletableFuture<Pruning> prune(Duration olderThan);
 
   /** Reads the whole table, reports what is amiss, and writes nothing. Returns the items read. */
-  CompletableFuture<Long> check(Consumer<Finding> findings);
+  default CompletableFuture<Long> check(Consumer<Finding> findings) {
+    return check(TableRestore.RECENT, findings);
+  }
+
+  /** As {@link #check(Consumer)}, with more to go on after a restore from a table backup. */
+  CompletableFuture<Long> check(TableRestore restore, Consumer<Finding> findings);
 
   /** As {@link #check}, and mends each finding whose kind is repairable. */
-  CompletableFuture<Long> repair(Consumer<Finding> findings);
+  default CompletableFuture<Long> repair(Consumer<Finding> findings) {
+    return repair(TableRestore.RECENT, findings);
+  }
+
+  /** As {@link #repair(Consumer)}. Run it before any server uses a restored table. */
+  CompletableFuture<Long> repair(TableRestore restore, Consumer<Finding> findings);
 }

@@ -1,12 +1,12 @@
 package dev.escrow.admin;
 
-import dev.escrow.storage.Item;
-import dev.escrow.internal.format.Journal;
-import dev.escrow.storage.Key;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.escrow.storage.Proposal;
 import dev.escrow.internal.admin.Recorded;
+import dev.escrow.internal.format.Journal;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Key;
+import dev.escrow.storage.Proposal;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the ledger's new entries out of a table's stream of writes. Any thread. */
 public final class Feed {

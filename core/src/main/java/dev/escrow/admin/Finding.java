@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param description one line that is safe to print, and holds no profile data
  */
 public record Finding(Kind kind, Optional<ProfileId> profile, String description) {
-  /** What can be amiss. The repairable kinds harm no player: servers cope with each. */
+  /** What can be amiss. Servers cope with each repairable kind but a split transaction. */
   public enum Kind {
     /** A server's beat has stopped, and its presence record is still there. */
     DEAD_SERVER(true),
@@ -22,6 +22,10 @@ public record Finding(Kind kind, Optional<ProfileId> profile, String description
     ORPHAN_CHUNK(true),
     /** A request to a dead server, or its place in line for a lock. */
     STALE_NOTE(true),
+    /** A backup caught a party before a transaction, which its draft or its changes complete. */
+    SPLIT_TRANSACTION(true),
+    /** As {@link #SPLIT_TRANSACTION}, but something is missing, which the description names. */
+    INCOMPLETE_TRANSACTION(false),
     /** An erasure is running, or has stopped half way. Run it again. */
     UNFINISHED_ERASURE(false),
     /** A profile's data is damaged or lacks a chunk. Import a good copy. */

@@ -1,20 +1,16 @@
 package dev.escrow.dynamodb;
 
-import dev.escrow.storage.Proposal;
-
-import java.util.ArrayList;
-import dev.escrow.error.CorruptDataException;
-import dev.escrow.admin.Feed;
-import java.util.function.Function;
-import java.util.HashMap;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.escrow.admin.Feed;
 import dev.escrow.admin.LedgerEntry;
+import dev.escrow.error.CorruptDataException;
+import dev.escrow.storage.Proposal;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import java.util.Base64;
-import software.amazon.awssdk.core.SdkBytes;
+import java.util.function.Function;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.OperationType;
 import software.amazon.awssdk.services.dynamodb.model.Record;
@@ -41,7 +37,8 @@ public final class DynamoDbFeed {
       throw new IllegalArgumentException("this is not a record of a DynamoDB stream");
     }
     try {
-      if (record.eventName() == OperationType.REMOVE || !Feed.concerns(Attributes.toKey(write.keys()))) {
+      if (record.eventName() == OperationType.REMOVE
+          || !Feed.concerns(Attributes.toKey(write.keys()))) {
         return Optional.empty();
       }
       boolean modified = record.eventName() != OperationType.INSERT;
@@ -52,7 +49,8 @@ public final class DynamoDbFeed {
         return Optional.empty();
       }
       return Feed.committedBy(
-          modified ? Attributes.toScannedItem(write.oldImage()) : null, Attributes.toItem(write.newImage()));
+          modified ? Attributes.toScannedItem(write.oldImage()) : null,
+          Attributes.toItem(write.newImage()));
     } catch (Unfit damage) {
       throw new CorruptDataException(null, String.valueOf(damage.getMessage()));
     }
@@ -67,7 +65,8 @@ public final class DynamoDbFeed {
             .oldImage(attributesOf(write.path("OldImage")))
             .newImage(attributesOf(write.path("NewImage")))
             .build();
-    return entryOf(Record.builder().eventName(record.path("eventName").asText()).dynamodb(images).build());
+    return entryOf(
+        Record.builder().eventName(record.path("eventName").asText()).dynamodb(images).build());
   }
 
   private static Map<String, AttributeValue> attributesOf(JsonNode image) {

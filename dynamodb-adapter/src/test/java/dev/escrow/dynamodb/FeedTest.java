@@ -1,26 +1,27 @@
 package dev.escrow.dynamodb;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.escrow.admin.LedgerEntry;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.escrow.Change;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.escrow.admin.LedgerEntry;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /**
  * The file holds every record that moto's stream gave for one short game: a trade, its replay, a
- * ruling and then a commit on one record, a receipt, mail and its claim, an erasure, an entry that an
- * import copied, and a deleted record.
+ * ruling and then a commit on one record, a receipt, mail and its claim, an erasure, an entry that
+ * an import copied, and a deleted record.
  */
 class FeedTest {
   private static JsonNode records() throws IOException {
-    return new ObjectMapper().readTree(FeedTest.class.getResource("/stream-records.json").openStream()).get("Records");
+    return new ObjectMapper()
+        .readTree(FeedTest.class.getResource("/stream-records.json").openStream())
+        .get("Records");
   }
 
   private static List<LedgerEntry> entries() throws IOException {
@@ -32,8 +33,20 @@ class FeedTest {
   @Test
   void eachCommitComesOnceWhateverElseIsWrittenToItsRecord() throws IOException {
     assertThat(entries())
-        .map(it -> it.kind() + (it.kind() == LedgerEntry.Kind.MAIL_CLAIMED || it.kind() == LedgerEntry.Kind.IMPORT ? "" : " " + it.id().orElseThrow()))
-        .containsExactly("TRANSACTION sale", "TRANSACTION second-try", "RECEIPT order", "MAIL_SENT gift", "MAIL_CLAIMED", "IMPORT");
+        .map(
+            it ->
+                it.kind()
+                    + (it.kind() == LedgerEntry.Kind.MAIL_CLAIMED
+                            || it.kind() == LedgerEntry.Kind.IMPORT
+                        ? ""
+                        : " " + it.id().orElseThrow()))
+        .containsExactly(
+            "TRANSACTION sale",
+            "TRANSACTION second-try",
+            "RECEIPT order",
+            "MAIL_SENT gift",
+            "MAIL_CLAIMED",
+            "IMPORT");
   }
 
   @Test
@@ -59,6 +72,8 @@ class FeedTest {
   void aWholeEventIsNoRecord() throws IOException {
     JsonNode records = records();
 
-    assertThatIllegalArgumentException().isThrownBy(() -> DynamoDbFeed.entryOf(records)).withMessageContaining("not a record");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> DynamoDbFeed.entryOf(records))
+        .withMessageContaining("not a record");
   }
 }

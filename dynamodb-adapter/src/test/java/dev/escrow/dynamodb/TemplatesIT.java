@@ -87,7 +87,10 @@ class TemplatesIT {
     assertThat(Infra.resource("Table").at("/Properties/StreamSpecification").toString())
         .isEqualTo("[\"HasFeed\",{\"StreamViewType\":\"NEW_AND_OLD_IMAGES\"},\"AWS::NoValue\"]");
     assertThat(Infra.terraform())
-        .contains("type = bool default = false", "stream_enabled = var.feed", "stream_view_type = var.feed ? \"NEW_AND_OLD_IMAGES\" : null");
+        .contains(
+            "type = bool default = false",
+            "stream_enabled = var.feed",
+            "stream_view_type = var.feed ? \"NEW_AND_OLD_IMAGES\" : null");
   }
 
   @ParameterizedTest

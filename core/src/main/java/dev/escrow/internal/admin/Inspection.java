@@ -12,9 +12,11 @@ import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Beat;
+import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.HolderRequest;
 import dev.escrow.internal.format.Journal;
+import dev.escrow.internal.format.Link;
 import dev.escrow.internal.format.Listing;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.format.Waiter;
@@ -38,9 +40,32 @@ import org.jspecify.annotations.Nullable;
  * DryStorage}. A scan is no snapshot, so it only raises suspicions, which later reads confirm.
  */
 record Inspection(
-    Job job, Consumer<Finding> findings, boolean verifyData, Heads heads, Servers servers) {
-  Inspection(Job job, Consumer<Finding> findings, boolean verifyData) {
-    this(job, findings, verifyData, new Heads(job), new Servers(job));
+    Job job,
+    Consumer<Finding> findings,
+    boolean verifyData,
+    Sparing sparing,
+    Heads heads,
+    Servers servers) {
+  static final Sparing NOTHING = (address, pending) -> completedFuture(false);
+
+  /** Says whether an abandoned pending is to stay until {@link #settle} is called for it. */
+  interface Sparing {
+    CompletableFuture<Boolean> spares(Address address, Link pending);
+  }
+
+  Inspection(Job job, Consumer<Finding> findings, boolean verifyData, Sparing sparing) {
+    this(job, findings, verifyData, sparing, new Heads(job), new Servers(job));
+  }
+
+  /** Frees a head that was spared, if it is still abandoned. */
+  CompletableFuture<Void> settle(Address address) {
+    return heads
+        .read(address)
+        .thenCompose(head -> head.isEmpty() ? Futures.done() : inspectHead(head.get(), NOTHING));
+  }
+
+  static boolean isUnreadable(Throwable failure) {
+    return failure instanceof CorruptDataException || failure instanceof IncompatibleDataException;
   }
 
   /** Inspects the whole table, and shows each page to {@code also} afterwards. */
@@ -103,7 +128,8 @@ record Inspection(
             done ->
                 head == null
                     ? Futures.done()
-                    : verify(head, listing.chunks()).thenCompose(verified -> inspectHead(head)));
+                    : verify(head, listing.chunks())
+                        .thenCompose(verified -> inspectHead(head, sparing)));
   }
 
   private CompletableFuture<Void> inspectWaiter(Waiter waiter) {
@@ -146,18 +172,24 @@ record Inspection(
         .thenAccept(why -> why.ifPresent(it -> report(Finding.Kind.UNCLAIMED_MAIL, inbox, it)));
   }
 
-  private CompletableFuture<Void> inspectHead(Head head) {
+  private CompletableFuture<Void> inspectHead(Head head, Sparing sparing) {
     Address address = head.address();
     if (head.erasing()) {
       report(Finding.Kind.UNFINISHED_ERASURE, address, address + " is being erased");
       return Futures.done();
     }
     Lock lock = head.lock();
-    if (lock == null && head.content().pending() == null) {
+    Content.Pending pending = head.content().pending();
+    if (lock == null && pending == null) {
       return Futures.done();
     }
     return (lock == null ? completedFuture(true) : hasStopped(lock.server(), lock.isStateless()))
-        .thenCompose(abandoned -> abandoned ? freeIfUnchanged(head) : Futures.done());
+        .thenCompose(
+            abandoned ->
+                abandoned && pending != null
+                    ? sparing.spares(address, pending.link())
+                    : completedFuture(!abandoned))
+        .thenCompose(stays -> stays ? Futures.done() : freeIfUnchanged(head));
   }
 
   /** A stateless server has no beat, so it gets the time of its lease to move on. */
@@ -219,8 +251,7 @@ record Inspection(
   }
 
   private @Nullable Void unreadable(String partition, Throwable failure) {
-    if (!(failure instanceof CorruptDataException
-        || failure instanceof IncompatibleDataException)) {
+    if (!isUnreadable(failure)) {
       throw new CompletionException(failure);
     }
     report(

@@ -19,6 +19,8 @@ import dev.escrow.admin.ProfileStatus;
 import dev.escrow.admin.Pruning;
 import dev.escrow.admin.RestoreOptions;
 import dev.escrow.admin.Restored;
+import dev.escrow.admin.TableRestore;
+import dev.escrow.admin.Trail;
 import dev.escrow.admin.UnlockPlan;
 import dev.escrow.admin.Unlocked;
 import dev.escrow.internal.client.StorageCall;
@@ -83,6 +85,16 @@ public final class Operator implements Admin {
   public CompletableFuture<HistoryPage> inboxHistory(
       ProfileId profile, int limit, @Nullable String cursor) {
     return historyAt(Address.inboxOf(check(profile)), limit, cursor);
+  }
+
+  @Override
+  public CompletableFuture<Trail> find(ProfileId profile, String text) {
+    return search(check(profile), new Mention(text), false);
+  }
+
+  @Override
+  public CompletableFuture<Trail> follow(ProfileId profile, String text) {
+    return search(check(profile), new Mention(text), true);
   }
 
   @Override
@@ -228,22 +240,23 @@ public final class Operator implements Admin {
   }
 
   @Override
-  public CompletableFuture<Long> check(Consumer<Finding> findings) {
-    return dryRun().repair(findings);
+  public CompletableFuture<Long> check(TableRestore restore, Consumer<Finding> findings) {
+    return dryRun().repair(restore, findings);
   }
 
   @Override
-  public CompletableFuture<Long> repair(Consumer<Finding> findings) {
+  public CompletableFuture<Long> repair(TableRestore restore, Consumer<Finding> findings) {
+    requireNonNull(restore, "restore");
     requireNonNull(findings, "findings");
-    return run(
-        job ->
-            new Inspection(job, findings, true)
-                .run(page -> Futures.done())
-                .thenApply(done -> job.scanned()));
+    return run(job -> new Splits(job, restore, findings).run());
   }
 
   private CompletableFuture<Optional<LedgerEntry>> entryIn(String partition) {
     return run(job -> new Ledger(job).read(partition).thenApply(it -> it.map(Recorded::describe)));
+  }
+
+  private CompletableFuture<Trail> search(ProfileId profile, Mention mention, boolean follow) {
+    return run(job -> new Search(job, mention, follow).from(profile));
   }
 
   private CompletableFuture<HistoryPage> historyAt(

@@ -50,7 +50,11 @@ final class Pruner {
 
   CompletableFuture<Pruning> run() {
     Inspection upkeep =
-        new Inspection(job, found -> leftovers += found.kind().repairable() ? 1 : 0, false);
+        new Inspection(
+            job,
+            found -> leftovers += found.kind().repairable() ? 1 : 0,
+            false,
+            Inspection.NOTHING);
     Receipts receipts = new Receipts(job);
     return job.scan(Journal.TRANSACTIONS, Journal.SORT, this::list)
         .thenCompose(

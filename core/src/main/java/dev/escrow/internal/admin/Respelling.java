@@ -6,12 +6,13 @@ import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.internal.diff.Canonical;
-import dev.escrow.internal.diff.JsonDiff;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 
 /**
  * Undoes an editor's habits. Tools sort keys and respell numbers, and a game refuses {@code 5.0}
@@ -43,7 +44,10 @@ final class Respelling {
   private static JsonNode ofObject(JsonNode stored, JsonNode wanted) {
 
     ObjectNode result = JsonNodeFactory.instance.objectNode();
-    for (String name : JsonDiff.fieldsOfEither(stored, wanted)) {
+    Set<String> names = new LinkedHashSet<>();
+    stored.fieldNames().forEachRemaining(names::add);
+    wanted.fieldNames().forEachRemaining(names::add);
+    for (String name : names) {
       if (wanted.has(name)) {
         result.set(name, of(stored.path(name), wanted.get(name)));
       }

@@ -19,7 +19,8 @@ import java.util.StringJoiner;
  * One party's changes, in the form in which a ledger entry stores them. They stay text until
  * someone asks, because every commit reads its entry back on the loop. Immutable.
  *
- * @param json a list with {@code [sign, path, values..., identities...]} for each change
+ * @param json a list with {@code [sign, path, values..., identities...]} for each change; empty if
+ *     the party was only read
  */
 public record ChangeLog(Changes.Status status, int migrations, String json) {
   /** The most that one party's changes may take. */
@@ -41,6 +42,16 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
   /** A log with no changes in it, for this reason. */
   public static ChangeLog without(Changes.Status status, int migrations) {
     return new ChangeLog(status, migrations, "[]");
+  }
+
+  /** The log of a party that was not written, so that its history lacks the transaction. */
+  public static ChangeLog onlyRead(int migrations) {
+    return new ChangeLog(Changes.Status.KEPT, migrations, "");
+  }
+
+  /** Whether the party is known to have been written. */
+  public boolean wasWritten() {
+    return status != Changes.Status.ABSENT && !json.isEmpty();
   }
 
   /** What differs between two encodings. No bytes at all stand for no value. Workers only. */
@@ -73,7 +84,9 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
 
   /** This log without its changes, if it has any. */
   public ChangeLog dropped() {
-    return json.equals("[]") ? this : without(Changes.Status.TOO_LARGE, migrations);
+    return json.isEmpty() || json.equals("[]")
+        ? this
+        : without(Changes.Status.TOO_LARGE, migrations);
   }
 
   /**
@@ -86,7 +99,7 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
   }
 
   private Changes parse() {
-    JsonNode stored = Json.STANDARD.parse(json.getBytes(UTF_8));
+    JsonNode stored = Json.STANDARD.parse((json.isEmpty() ? "[]" : json).getBytes(UTF_8));
     if (!stored.isArray()) {
       throw Refusal.corrupt("is damaged");
     }

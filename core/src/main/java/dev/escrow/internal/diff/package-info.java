@@ -1,6 +1,6 @@
 /**
- * Tells what changed between two JSON trees. Pure, and safe on any thread. Start with {@link
- * dev.escrow.internal.diff.JsonDiff}. Not API.
+ * Tells what changed between two encodings of JSON, and applies that to a tree. Start with {@link
+ * dev.escrow.internal.diff.Differ} and {@link dev.escrow.internal.diff.Replay}. Not API.
  */
 @NullMarked
 package dev.escrow.internal.diff;

@@ -1,6 +1,7 @@
 package dev.escrow.internal.payload;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageCall;
@@ -71,6 +72,16 @@ public final class Chunks {
   /** Takes over chunks that the acquired head names, or that were listed before it was written. */
   public void inherit(List<Item> chunks) {
     chunks.forEach(chunk -> known.put(chunk.key(), chunk.version()));
+  }
+
+  /** A payload that owes nothing to an earlier one, with its chunks stored if it needs any. */
+  public CompletableFuture<Payload> storeWhole(byte[] bytes, StorageClient client) {
+    return loop.work(() -> Packed.inline(bytes))
+        .thenCompose(
+            inline ->
+                inline.isPresent()
+                    ? completedFuture(inline.get())
+                    : seal(null, () -> bytes, client).thenApply(it -> it.stack().under(null)));
   }
 
   /**

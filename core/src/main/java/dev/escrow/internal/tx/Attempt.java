@@ -32,8 +32,8 @@ final class Attempt {
   private final StorageClient client;
   private final TransactionPlan<?> plan;
   private final String id;
-  private final Link link;
   private final long journalEpoch;
+  private Link link;
 
   /** A later try keeps the id of the first. */
   Attempt(StorageClient client, RandomSource random, TransactionPlan<?> plan, @Nullable String id) {
@@ -57,12 +57,14 @@ final class Attempt {
     return id;
   }
 
+  /** The attempt gets its full name in {@link #proposal}, before anything is written. */
   Link link() {
     return link;
   }
 
   /** The write that would commit these drafts, with their ledger entry. */
   Proposal proposal(Collection<Draft<?>> drafts, Instant now) {
+    link = link.with(new Link.Stamp(now, (int) drafts.stream().filter(Draft::changed).count()));
     Entry entry =
         new Entry(
             id,

@@ -135,7 +135,9 @@ public final class Draft<T> {
   /** Works out what the sealed draft changes. Workers only. */
   void recordChanges() {
     int migrations = checked.migrations().size();
-    if (checked == before && !deleted) {
+    if (!changed()) {
+      changes = ChangeLog.onlyRead(migrations);
+    } else if (checked == before && !deleted) {
       changes = ChangeLog.without(Changes.Status.KEPT, migrations);
     } else if (!party.recordsChanges()) {
       changes = ChangeLog.without(Changes.Status.TURNED_OFF, migrations);

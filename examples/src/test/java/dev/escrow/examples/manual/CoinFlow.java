@@ -1,14 +1,13 @@
 package dev.escrow.examples.manual;
 
-import java.util.function.Consumer;
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.escrow.admin.LedgerEntry;
-import java.util.Optional;
-import dev.escrow.ProfileId;
-
 import dev.escrow.Change;
+import dev.escrow.ProfileId;
+import dev.escrow.admin.LedgerEntry;
 import dev.escrow.dynamodb.DynamoDbFeed;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Turns the table's stream into rows for analytics: who gained or lost how many coins, and why. */
 final class CoinFlow {
@@ -29,7 +28,8 @@ final class CoinFlow {
         if (change.path().equals("/coins")) {
           long coins = amount(change.after()) - amount(change.before());
           String id = entry.id().orElseThrow();
-          upsert.accept(new Row(entry.kind(), id, party.profile().orElseThrow(), entry.time(), coins));
+          upsert.accept(
+              new Row(entry.kind(), id, party.profile().orElseThrow(), entry.time(), coins));
         }
       }
     }

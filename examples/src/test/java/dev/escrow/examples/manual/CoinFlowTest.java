@@ -1,17 +1,18 @@
 package dev.escrow.examples.manual;
 
-import java.util.HashSet;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 class CoinFlowTest {
-  private static final Path EVENT = Path.of("../dynamodb-adapter/src/test/resources/stream-records.json");
+  private static final Path EVENT =
+      Path.of("../dynamodb-adapter/src/test/resources/stream-records.json");
 
   @Test
   void tradesOnlyMoveCoinsAndAnEventThatComesTwiceCountsOnce() throws IOException {
@@ -23,6 +24,11 @@ class CoinFlowTest {
 
     assertThat(warehouse)
         .map(row -> row.id() + " " + row.player().key() + " " + row.coins())
-        .containsExactlyInAnyOrder("sale alice 30", "sale bob -30", "second-try alice -30", "second-try bob 30", "order bob 500");
+        .containsExactlyInAnyOrder(
+            "sale alice 30",
+            "sale bob -30",
+            "second-try alice -30",
+            "second-try bob 30",
+            "order bob 500");
   }
 }
