@@ -102,11 +102,7 @@ public final class Timings {
       throw new IllegalArgumentException(
           "deadAfter (" + deadAfter + ") must be at least three beats of " + beat);
     }
-    return with(
-        copy -> {
-          copy.beat = beat;
-          copy.deadAfter = deadAfter;
-        });
+    return with(copy -> copy.beat = beat).with(copy -> copy.deadAfter = deadAfter);
   }
 
   /** Changes {@link #requestTimeout()}. */
@@ -119,11 +115,8 @@ public final class Timings {
     if (attempts < 1) {
       throw new IllegalArgumentException("attempts must be at least 1: " + attempts);
     }
-    return with(
-        copy -> {
-          copy.retryAttempts = attempts;
-          copy.retryBase = positive(base, "retryBase");
-        });
+    return with(copy -> copy.retryAttempts = attempts)
+        .with(copy -> copy.retryBase = positive(base, "retryBase"));
   }
 
   /** Changes {@link #waitLimit()}. Zero means "only if the profiles are free now". */

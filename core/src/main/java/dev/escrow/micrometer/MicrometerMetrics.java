@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class MicrometerMetrics implements Metrics {
   private static final int MAX_STORES = 100;
 
-  private record Ending(String outcome, String reason) {}
-
   private record ActionMeters(Timer succeeded, Timer failed, Counter retries) {}
 
   private record StoreMeters(
@@ -39,7 +37,7 @@ public final class MicrometerMetrics implements Metrics {
 
   private final MeterRegistry registry;
   private final Tags tags;
-  private final Map<Ending, Timer> transactions = new ConcurrentHashMap<>();
+  private final Map<List<String>, Timer> transactions = new ConcurrentHashMap<>();
   private final Map<String, ActionMeters> actions = new ConcurrentHashMap<>();
   private final Map<String, StoreMeters> stores = new ConcurrentHashMap<>();
   private final AtomicInteger pending = new AtomicInteger();
@@ -121,24 +119,18 @@ public final class MicrometerMetrics implements Metrics {
   }
 
   /** Every ending has a reason, because Prometheus wants the same tag keys under one name. */
-  private static Ending endingOf(Outcome outcome) {
+  private static List<String> endingOf(Outcome outcome) {
     if (outcome instanceof Outcome.Aborted aborted) {
-      return new Ending("aborted", aborted.reason().name().toLowerCase(Locale.ROOT));
+      return List.of(
+          "outcome", "aborted", "reason", aborted.reason().name().toLowerCase(Locale.ROOT));
     }
-    if (outcome instanceof Outcome.Pending) {
-      return new Ending("pending", "none");
-    }
-    return new Ending(outcome instanceof Outcome.Committed ? "committed" : "duplicate", "none");
+    String known = outcome instanceof Outcome.Committed ? "committed" : "duplicate";
+    return List.of(
+        "outcome", outcome instanceof Outcome.Pending ? "pending" : known, "reason", "none");
   }
 
-  private Timer transactionTimer(Ending ending) {
-    return timer(
-        "transactions",
-        "Time to a transaction's answer",
-        "outcome",
-        ending.outcome,
-        "reason",
-        ending.reason);
+  private Timer transactionTimer(List<String> ending) {
+    return timer("transactions", "Time to a transaction's answer", ending.toArray(String[]::new));
   }
 
   private ActionMeters ofAction(String action) {

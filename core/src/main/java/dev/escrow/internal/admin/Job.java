@@ -136,7 +136,7 @@ final class Job {
 
   /** Whether writes have no effect, so that it is pointless to wait for one. */
   boolean isDry() {
-    return settings.isDry();
+    return settings.storage() instanceof DryStorage;
   }
 
   long scanned() {

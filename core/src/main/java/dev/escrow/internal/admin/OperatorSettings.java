@@ -18,14 +18,8 @@ public record OperatorSettings(
     Timings timings,
     int scanRate,
     LongConsumer progress) {
-  boolean isDry() {
-    return storage instanceof DryStorage;
-  }
-
   OperatorSettings dry() {
-    return isDry()
-        ? this
-        : new OperatorSettings(
-            new DryStorage(storage), scheduler, random, timings, scanRate, progress);
+    Storage dry = new DryStorage(storage);
+    return new OperatorSettings(dry, scheduler, random, timings, scanRate, progress);
   }
 }

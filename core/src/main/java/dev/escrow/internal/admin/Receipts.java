@@ -13,11 +13,8 @@ import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
-import dev.escrow.storage.Version;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -56,10 +53,11 @@ record Receipts(Job job) {
             .filter(address -> !address.inbox())
             .map(address -> ReceiptPointer.to(address, receipt.entry().time(), receipt.link()))
             .toList();
+    Item indexed = Journal.withField(item, ReceiptPointer.INDEXED, new Value.Whole(1));
     return Futures.forAll(
             pointers, it -> job.send(StorageCall.write(it.toItem(), Condition.ABSENT)))
         .thenCompose(
-            stored -> job.send(StorageCall.write(indexed(item), Condition.exactly(item.version()))))
+            stored -> job.send(StorageCall.write(indexed, Condition.exactly(item.version()))))
         .thenCompose(
             unchanged -> unchanged ? Futures.done() : Futures.forAll(pointers, this::dropIfErased));
   }
@@ -83,12 +81,5 @@ record Receipts(Job job) {
 
   private CompletableFuture<List<Item>> list(Address address) {
     return job.send(StorageCall.list(ReceiptPointer.partitionOf(address), ""));
-  }
-
-  private static Item indexed(Item record) {
-    Map<String, Value> fields = new HashMap<>(record.fields());
-    fields.put(ReceiptPointer.INDEXED, new Value.Whole(1));
-    Version version = record.version();
-    return new Item(record.key(), new Version(version.epoch(), version.sequence() + 1), fields);
   }
 }

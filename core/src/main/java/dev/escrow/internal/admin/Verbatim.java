@@ -3,7 +3,6 @@ package dev.escrow.internal.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,7 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.escrow.internal.codec.json.JacksonVersion;
 import dev.escrow.internal.codec.value.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
 /** Copies JSON token by token, so that order and every digit survive. Any thread. */
 public final class Verbatim {
@@ -27,7 +25,8 @@ public final class Verbatim {
   private static final int WRAPPING = 5;
 
   static final JsonFactory JSON =
-      withoutSurrogateCombining(new JsonFactoryBuilder())
+      JacksonVersion.keepLoneSurrogates(new JsonFactory())
+          .rebuild()
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -93,14 +92,6 @@ public final class Verbatim {
       }
       copy(from, to, () -> false);
     }
-  }
-
-  /** The feature came in Jackson 2.18, and garbles a lone surrogate. */
-  private static JsonFactoryBuilder withoutSurrogateCombining(JsonFactoryBuilder builder) {
-    Stream.of(JsonWriteFeature.values())
-        .filter(feature -> feature.name().equals("COMBINE_UNICODE_SURROGATES_IN_UTF8"))
-        .forEach(builder::disable);
-    return builder;
   }
 
   private static void copy(JsonParser from, JsonGenerator to, BooleanSupplier tooLarge)

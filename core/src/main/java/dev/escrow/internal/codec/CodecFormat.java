@@ -10,6 +10,7 @@ import dev.escrow.internal.codec.value.DeepEquality;
 import dev.escrow.internal.codec.value.Format;
 import dev.escrow.internal.codec.value.Refusal;
 import java.util.Arrays;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 
 /** A game's own codec. Arrays are copied both ways, since a codec may reuse or keep one. */
@@ -20,13 +21,7 @@ record CodecFormat<T>(Codec<T> codec, DeepEquality equality) implements Format<T
 
   @Override
   public byte[] encode(T value, int limit) {
-    byte[] bytes;
-    try {
-      bytes = requireNonNull(codec.encode(value));
-    } catch (Exception | StackOverflowError e) {
-      throw Refusal.invalid("could not be encoded: the codec threw " + e.getClass().getName())
-          .because(e);
-    }
+    byte[] bytes = call("encoded", Refusal::invalid, () -> codec.encode(value));
     if (bytes.length > limit) {
       throw Refusal.tooLarge("the data", bytes.length, limit);
     }
@@ -39,10 +34,14 @@ record CodecFormat<T>(Codec<T> codec, DeepEquality equality) implements Format<T
   }
 
   private T decode(byte[] bytes, Function<String, Refusal> kind) {
+    return call("decoded", kind, () -> codec.decode(bytes.clone()));
+  }
+
+  private static <R> R call(String what, Function<String, Refusal> kind, Callable<R> codec) {
     try {
-      return requireNonNull(codec.decode(bytes.clone()));
+      return requireNonNull(codec.call());
     } catch (Exception | StackOverflowError e) {
-      throw kind.apply("could not be decoded: the codec threw " + e.getClass().getName())
+      throw kind.apply("could not be " + what + ": the codec threw " + e.getClass().getName())
           .because(e);
     }
   }

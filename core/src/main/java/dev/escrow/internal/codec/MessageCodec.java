@@ -14,21 +14,12 @@ import java.util.List;
  * Turns one store's mail into JSON text and back, by the same rules as profiles. A message has no
  * template, and nothing unknown in it can be kept.
  */
-public final class MessageCodec<M> {
+public record MessageCodec<M>(JsonFormat<M> format, Migrations chain) {
   private static final String SUBJECT = "the message";
-
-  private final JsonFormat<M> format;
-
-  private final Migrations migrations;
-
-  MessageCodec(JsonFormat<M> format, Migrations migrations) {
-    this.format = format;
-    this.migrations = migrations;
-  }
 
   /** The list to store beside each message that this server encodes. */
   public List<String> migrations() {
-    return migrations.entries();
+    return chain.entries();
   }
 
   /**
@@ -55,13 +46,13 @@ public final class MessageCodec<M> {
    * @throws InvalidDataException if a message function throws
    */
   public M decode(ProfileId recipient, String json, List<String> sendersMigrations) {
-    migrations.check(recipient, SUBJECT, sendersMigrations);
+    chain.check(recipient, SUBJECT, sendersMigrations);
     return Refusal.reportedFor(
         recipient,
         SUBJECT,
         () -> {
           byte[] sent = json.getBytes(UTF_8);
-          byte[] migrated = migrations.applyToMessage(sent, sendersMigrations.size());
+          byte[] migrated = chain.applyToMessage(sent, sendersMigrations.size());
           var source = new Migrated(sent, migrated, List.of());
           return format.read(source, null, false, SchemaSettings.MAX_BYTES).value();
         });

@@ -76,8 +76,13 @@ public record Journal(@Nullable String winner, @Nullable Entry entry, Instant to
 
   /** The record's next version, with another entry and the same decision. */
   public static Item withEntry(Item stored, Entry entry) {
+    return withField(stored, Proposal.ENTRY, entry.toValue());
+  }
+
+  /** The record's next version, with this field set. */
+  public static Item withField(Item stored, String name, Value value) {
     Map<String, Value> fields = new HashMap<>(stored.fields());
-    fields.put(Proposal.ENTRY, entry.toValue());
+    fields.put(name, value);
     Version version = stored.version();
     return new Item(stored.key(), new Version(version.epoch(), version.sequence() + 1), fields);
   }

@@ -92,27 +92,10 @@ public final class InboxSchema implements Schema<Inbox> {
     return List.copyOf(texts);
   }
 
-  private static final class Encoded implements Checked<Inbox> {
-    private final Inbox inbox;
-    private final byte[] bytes;
-
+  @SuppressWarnings("ArrayRecordComponent") // Two values are equal only if they share the array.
+  private record Encoded(Inbox get, byte[] bytes) implements Checked<Inbox> {
     Encoded(Inbox inbox) {
       this(inbox, encode(inbox));
-    }
-
-    Encoded(Inbox inbox, byte[] bytes) {
-      this.inbox = inbox;
-      this.bytes = bytes;
-    }
-
-    @Override
-    public Inbox get() {
-      return inbox;
-    }
-
-    @Override
-    public byte[] bytes() {
-      return bytes;
     }
 
     @Override

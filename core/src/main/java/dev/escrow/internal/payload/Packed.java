@@ -31,11 +31,6 @@ public final class Packed {
     return frame(bytes, null).map(all -> new Packed(new Payload(null, 0, all, null), null, bytes));
   }
 
-  /** The bytes as a payload with no snapshot, if a head has room for that. Workers only. */
-  public static Optional<Payload> inline(byte[] bytes) {
-    return against(null, bytes).map(Packed::payload);
-  }
-
   /**
    * A draft as a patch on this, which must have none, if a head has room for it. The dictionary is
    * what the payload holds, never a fresh encoding, which may differ. Workers only.

@@ -7,16 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A limit that several waits share, on the monotonic clock. Any thread. */
-public final class Deadline {
-  private final EventLoop loop;
-  private final long start;
-  private final Duration limit;
-
+public record Deadline(EventLoop loop, long start, Duration limit) {
   /** Starts now. */
   public Deadline(EventLoop loop, Duration limit) {
-    this.loop = loop;
-    this.start = loop.now();
-    this.limit = limit;
+    this(loop, loop.now(), limit);
   }
 
   /** The time left, never negative. */

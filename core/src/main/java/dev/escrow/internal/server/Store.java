@@ -37,36 +37,15 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link ProfileStore}. Thread-safe. */
-final class Store<T> implements ProfileStore<T>, Recipients {
-  private final EventLoop loop;
-  private final StorageClient client;
-  private final Callbacks callbacks;
-  private final SharedProfiles shared;
-  private final Sessions sessions;
-  private final String name;
-  private final SessionType<T> kind;
-
-  Store(
-      EventLoop loop,
-      StorageClient client,
-      Callbacks callbacks,
-      SharedProfiles shared,
-      Sessions sessions,
-      String name,
-      SessionType<T> kind) {
-    this.loop = loop;
-    this.client = client;
-    this.callbacks = callbacks;
-    this.shared = shared;
-    this.sessions = sessions;
-    this.name = name;
-    this.kind = kind;
-  }
-
-  @Override
-  public String name() {
-    return name;
-  }
+record Store<T>(
+    EventLoop loop,
+    StorageClient client,
+    Callbacks callbacks,
+    SharedProfiles shared,
+    Sessions sessions,
+    String name,
+    SessionType<T> kind)
+    implements ProfileStore<T>, Recipients {
 
   @Override
   public CompletableFuture<Profile<T>> load(String key, LoadOptions options) {

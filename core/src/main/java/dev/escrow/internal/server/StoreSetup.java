@@ -31,14 +31,13 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link StoreBuilder}. */
 final class StoreSetup<T> implements StoreBuilder<T> {
   /** How many first-load hooks may block at once. */
   private static final int IMPORTERS = 32;
-
-  private record MailSetup<T, M>(Class<M> type, BiFunction<T, M, T> handler) {}
 
   private final Server server;
   private final String name;
@@ -57,7 +56,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
   private @Nullable Codec<T> codec;
   private @Nullable ObjectMapper mapper;
   private @Nullable Function<String, CompletableFuture<Optional<T>>> firstLoad;
-  private @Nullable MailSetup<T, ?> mail;
+  private @Nullable Supplier<Mailroom<T, ?>> mail;
 
   StoreSetup(Server server, String name, Class<T> type) {
     this.server = server;
@@ -100,36 +99,24 @@ final class StoreSetup<T> implements StoreBuilder<T> {
 
   @Override
   public StoreBuilder<T> migration(String name, Consumer<ObjectNode> change) {
-    return add(migrations, new Migration(requireNonNull(name), false, requireNonNull(change)));
+    return migrate(name, false, change, null);
   }
 
   @Override
   public StoreBuilder<T> compatibleMigration(String name, Consumer<ObjectNode> change) {
-    return add(migrations, new Migration(requireNonNull(name), true, requireNonNull(change)));
+    return migrate(name, true, change, null);
   }
 
   @Override
   public StoreBuilder<T> migration(
       String name, Consumer<ObjectNode> profileChange, Consumer<ObjectNode> messageChange) {
-    return add(
-        migrations,
-        new Migration(
-            requireNonNull(name),
-            false,
-            requireNonNull(profileChange),
-            requireNonNull(messageChange)));
+    return migrate(name, false, profileChange, requireNonNull(messageChange));
   }
 
   @Override
   public StoreBuilder<T> compatibleMigration(
       String name, Consumer<ObjectNode> profileChange, Consumer<ObjectNode> messageChange) {
-    return add(
-        migrations,
-        new Migration(
-            requireNonNull(name),
-            true,
-            requireNonNull(profileChange),
-            requireNonNull(messageChange)));
+    return migrate(name, true, profileChange, requireNonNull(messageChange));
   }
 
   @Override
@@ -148,7 +135,9 @@ final class StoreSetup<T> implements StoreBuilder<T> {
 
   @Override
   public <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler) {
-    this.mail = new MailSetup<>(requireNonNull(type, "type"), requireNonNull(handler, "handler"));
+    requireNonNull(type, "type");
+    requireNonNull(handler, "handler");
+    this.mail = () -> server.mailroom(type, Schemas.messages(type, mapper, migrations), handler);
     return this;
   }
 
@@ -190,14 +179,7 @@ final class StoreSetup<T> implements StoreBuilder<T> {
     Schema<T> schema =
         Schemas.of(
             new SchemaSettings<>(
-                name,
-                type,
-                template,
-                codec,
-                mapper,
-                List.copyOf(validators),
-                List.copyOf(migrations),
-                maxBytes));
+                name, type, template, codec, mapper, validators, migrations, maxBytes));
     ProfileType<T> source = new ProfileType<>(schema, firstLoad);
     Listeners<T> listeners =
         new Listeners<>(
@@ -209,12 +191,16 @@ final class StoreSetup<T> implements StoreBuilder<T> {
             List.copyOf(unblocked),
             List.copyOf(mailRefused));
     return server.register(
-        name, new SessionType<>(source, listeners, mail == null ? null : mailroom(mail)));
+        name, new SessionType<>(source, listeners, mail == null ? null : mail.get()));
   }
 
-  private <M> Mailroom<T, M> mailroom(MailSetup<T, M> setup) {
-    return server.mailroom(
-        setup.type, Schemas.messages(setup.type, mapper, migrations), setup.handler);
+  private StoreBuilder<T> migrate(
+      String name,
+      boolean compatible,
+      Consumer<ObjectNode> change,
+      @Nullable Consumer<ObjectNode> mail) {
+    return add(
+        migrations, new Migration(requireNonNull(name), compatible, requireNonNull(change), mail));
   }
 
   private <E> StoreBuilder<T> add(List<E> list, E element) {

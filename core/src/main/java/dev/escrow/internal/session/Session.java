@@ -21,7 +21,6 @@ import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.ProfileHandle;
 import dev.escrow.internal.tx.TransactionManager;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +44,8 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
   private final Set<String> owners;
   private final SessionEvents<T> events;
   private final LockedProfile<T> profile;
-  private final AtomicReference<@Nullable ListenerRound> closingListeners = new AtomicReference<>();
+  private final AtomicReference<SessionEvents<T>.@Nullable ListenerRound> closingListeners =
+      new AtomicReference<>();
   private final CompletableFuture<EndReason> ended = new CompletableFuture<>();
 
   /** Completes with the last write, but fails as soon as that write's retry budget is spent. */
@@ -160,20 +160,14 @@ final class Session<T> implements Profile<T>, ProfileHandle<T> {
    */
   CompletableFuture<Void> end(EndReason reason, boolean calledByGame) {
     boolean inPlace = calledByGame && callbacks.isCallbackThread();
-    ListenerRound round =
-        new ListenerRound(
-            loop,
-            callbacks,
-            timings,
-            id,
-            state() == State.ENDED ? List.of() : events.closingCalls(reason));
+    var round = events.closing(reason, state() == State.ENDED);
     if (closingListeners.compareAndSet(null, round)) {
       round.over().thenRun(() -> profile.close(reason));
       if (!inPlace) {
         round.queue();
       }
     }
-    ListenerRound first = requireNonNull(closingListeners.get());
+    var first = requireNonNull(closingListeners.get());
     if (inPlace) {
       first.runHere();
     }

@@ -13,12 +13,26 @@ import dev.escrow.error.ProfileInactiveException;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.error.StorageFailedException;
 import dev.escrow.error.TooLargeException;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a transaction, before its commit, for a reason that no public exception stands for. */
 public final class AbortException extends RuntimeException {
   private static final long serialVersionUID = 1;
+
+  /** These classes are final, so a look-up misses no subclass. */
+  private static final Map<Class<?>, AbortReason> REASONS =
+      Map.of(
+          InvalidDataException.class, AbortReason.INVALID_DATA,
+          TooLargeException.class, AbortReason.TOO_LARGE,
+          ProfileInactiveException.class, AbortReason.PROFILE_INACTIVE,
+          BusyException.class, AbortReason.BUSY,
+          ProfileLockedException.class, AbortReason.PROFILE_LOCKED,
+          LockLostException.class, AbortReason.LOCK_LOST,
+          IncompatibleDataException.class, AbortReason.INCOMPATIBLE_DATA,
+          CorruptDataException.class, AbortReason.INCOMPATIBLE_DATA,
+          StorageFailedException.class, AbortReason.STORAGE_FAILED);
 
   private final AbortReason reason;
   private final @Nullable ProfileId profile;
@@ -46,28 +60,7 @@ public final class AbortException extends RuntimeException {
     }
     Optional<ProfileId> profile =
         failure instanceof EscrowException known ? known.profile() : Optional.empty();
-    return new Outcome.Aborted(reasonFor(failure), message, profile, Optional.of(failure));
-  }
-
-  private static AbortReason reasonFor(Throwable failure) {
-    if (failure instanceof InvalidDataException) {
-      return AbortReason.INVALID_DATA;
-    } else if (failure instanceof TooLargeException) {
-      return AbortReason.TOO_LARGE;
-    } else if (failure instanceof ProfileInactiveException) {
-      return AbortReason.PROFILE_INACTIVE;
-    } else if (failure instanceof BusyException) {
-      return AbortReason.BUSY;
-    } else if (failure instanceof ProfileLockedException) {
-      return AbortReason.PROFILE_LOCKED;
-    } else if (failure instanceof LockLostException) {
-      return AbortReason.LOCK_LOST;
-    } else if (failure instanceof IncompatibleDataException
-        || failure instanceof CorruptDataException) {
-      return AbortReason.INCOMPATIBLE_DATA;
-    }
-    return failure instanceof StorageFailedException
-        ? AbortReason.STORAGE_FAILED
-        : AbortReason.INTERNAL_ERROR;
+    AbortReason reason = REASONS.getOrDefault(failure.getClass(), AbortReason.INTERNAL_ERROR);
+    return new Outcome.Aborted(reason, message, profile, Optional.of(failure));
   }
 }

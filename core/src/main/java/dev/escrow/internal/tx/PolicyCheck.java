@@ -19,16 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a paid transaction's owners to the game's {@link Policy}, if it has one. */
-final class PolicyCheck {
-  private final EventLoop loop;
-  private final StorageClient client;
-  private final @Nullable Policy policy;
-
-  PolicyCheck(EventLoop loop, StorageClient client, @Nullable Policy policy) {
-    this.loop = loop;
-    this.client = client;
-    this.policy = policy;
-  }
+record PolicyCheck(EventLoop loop, StorageClient client, @Nullable Policy policy) {
 
   /** Throws unless every owner is allowed. Workers only. */
   void require(ProfileId profile, List<String> owners) {

@@ -2,6 +2,7 @@ package dev.escrow.internal.codec.frozen;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Lines up two versions of a sequence of pairs, by identity, in one pass that touches no element.
@@ -22,16 +23,12 @@ final class Diff {
     while (head < common && now.matches(head, was, head)) {
       head++;
     }
-    int tail = 0;
-    while (tail < common - head && now.matches(endNow - 1 - tail, was, endWas - 1 - tail)) {
-      tail++;
+    while (head < Math.min(endNow, endWas) && now.matches(endNow - 1, was, endWas - 1)) {
+      endNow--;
+      endWas--;
     }
-    lineUp(now, endNow - tail, was, endWas - tail, head);
-  }
-
-  private void lineUp(Pairs now, int endNow, Pairs was, int endWas, int start) {
-    int i = start;
-    int j = start;
+    int i = head;
+    int j = head;
     while (i < endNow && j < endWas) {
       if (now.matches(i, was, j)) {
         i++;
@@ -45,11 +42,7 @@ final class Diff {
         gone.add(j++);
       }
     }
-    while (i < endNow) {
-      fresh.add(i++);
-    }
-    while (j < endWas) {
-      gone.add(j++);
-    }
+    IntStream.range(i, endNow).forEach(fresh::add);
+    IntStream.range(j, endWas).forEach(gone::add);
   }
 }

@@ -1,6 +1,5 @@
 package dev.escrow.internal.codec.frozen;
 
-import dev.escrow.internal.codec.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +14,7 @@ public record Freezer(@Nullable Shape root, boolean isPlain) {
       new ClassValue<>() {
         @Override
         protected Freezer computeValue(Class<?> type) {
-          var shapes = new Shapes();
-          Shape root = shapes.of(Json.STANDARD.typeOf(type));
-          return shapes.allImmutable()
-              ? new Freezer(root, shapes.allPlain())
-              : new Freezer(null, false);
+          return new Shapes().freezerOf(type);
         }
       };
 
@@ -37,7 +32,7 @@ public record Freezer(@Nullable Shape root, boolean isPlain) {
 
   /** Freezes a value that has just been decoded. Null if it has a part that stays mutable. */
   public <T> @Nullable T freeze(T decoded) {
-    return run(Pass.trusting(), decoded, null);
+    return run(new Pass(/* verifying= */ false), decoded, null);
   }
 
   /**
@@ -45,7 +40,7 @@ public record Freezer(@Nullable Shape root, boolean isPlain) {
    * prior} itself if nothing changed, and is null if only a full read-back can tell.
    */
   public <T> @Nullable Change<T> change(T prior, T next) {
-    Pass pass = Pass.verifying();
+    Pass pass = new Pass(/* verifying= */ true);
     T frozen = run(pass, next, prior);
     return frozen == null ? null : new Change<>(frozen, pass.growth());
   }

@@ -59,11 +59,11 @@ final class FrozenMap extends AbstractMap<@Nullable Object, @Nullable Object>
       return index().get(key);
     }
     int position = scanFor(key);
-    return position < 0 ? null : pairs.values[position];
+    return position < 0 ? null : pairs.values()[position];
   }
 
   private int scanFor(@Nullable Object key) {
-    return Arrays.asList(pairs.keys).indexOf(key);
+    return Arrays.asList(pairs.keys()).indexOf(key);
   }
 
   private Map<@Nullable Object, @Nullable Object> index() {
@@ -78,13 +78,13 @@ final class FrozenMap extends AbstractMap<@Nullable Object, @Nullable Object>
   @Override
   public void forEach(BiConsumer<? super @Nullable Object, ? super @Nullable Object> action) {
     for (int i = 0; i < size(); i++) {
-      action.accept(pairs.keys[i], pairs.values[i]);
+      action.accept(pairs.keys()[i], pairs.values()[i]);
     }
   }
 
   @Override
   public Set<Entry<@Nullable Object, @Nullable Object>> entrySet() {
-    return new View<>(i -> new SimpleImmutableEntry<>(pairs.keys[i], pairs.values[i]));
+    return new View<>(i -> new SimpleImmutableEntry<>(pairs.keys()[i], pairs.values()[i]));
   }
 
   @Override
@@ -95,11 +95,11 @@ final class FrozenMap extends AbstractMap<@Nullable Object, @Nullable Object>
   /** The keys, which are also how a frozen set is kept. */
   final class Keys extends View<@Nullable Object> implements Order.Aware {
     private Keys() {
-      super(i -> pairs.keys[i]);
+      super(i -> pairs.keys()[i]);
     }
 
     @Nullable Object[] array() {
-      return pairs.keys;
+      return pairs.keys();
     }
 
     @Override

@@ -67,7 +67,7 @@ record KeyedShape(Shape keys, @Nullable Shape values, boolean sorted) implements
     return now.isIdenticalTo(was)
         && (!Order.isArbitrary(prior)
             || IntStream.range(1, now.size())
-                .allMatch(i -> Order.compare(now.keys[i - 1], now.keys[i]) < 0));
+                .allMatch(i -> Order.compare(now.keys()[i - 1], now.keys()[i]) < 0));
   }
 
   /** What freezing found out about a container's pairs. */
@@ -81,18 +81,18 @@ record KeyedShape(Shape keys, @Nullable Shape values, boolean sorted) implements
   private Edits freezeFresh(Pairs now, Pairs was, Pass pass) {
     var diff = new Diff(now, was);
     Map<@Nullable Object, Integer> gone = new HashMap<>(2 * diff.gone.size());
-    diff.gone.forEach(j -> gone.put(was.keys[j], j));
+    diff.gone.forEach(j -> gone.put(was.keys()[j], j));
     var edits = new Edits();
     for (int i : diff.fresh) {
-      Object key = now.keys[i];
+      Object key = now.keys()[i];
       Pass.require(key != null || !pass.isVerifying());
       Integer j = gone.isEmpty() ? null : gone.remove(key);
-      now.keys[i] = freezeKey(key, j == null ? null : was.keys[j], pass);
-      edits.replacedKey |= now.keys[i] != key && !(keys instanceof Leaf);
+      now.keys()[i] = freezeKey(key, j == null ? null : was.keys()[j], pass);
+      edits.replacedKey |= now.keys()[i] != key && !(keys instanceof Leaf);
       if (values != null) {
-        Object own = now.values[i];
-        now.values[i] = pass.freeze(values, own, j == null ? null : was.values[j]);
-        edits.replacedValue |= now.values[i] != own;
+        Object own = now.values()[i];
+        now.values()[i] = pass.freeze(values, own, j == null ? null : was.values()[j]);
+        edits.replacedValue |= now.values()[i] != own;
       }
       edits.changed |= j == null || !now.matches(i, was, j);
     }
@@ -147,7 +147,7 @@ record KeyedShape(Shape keys, @Nullable Shape values, boolean sorted) implements
   private Object sortedCopy(Pairs pairs, @Nullable Comparator<Object> order) {
     TreeMap<@Nullable Object, @Nullable Object> tree = new TreeMap<>(order);
     for (int i = 0; i < pairs.size(); i++) {
-      tree.put(pairs.keys[i], pairs.values[i]);
+      tree.put(pairs.keys()[i], pairs.values()[i]);
     }
     Pass.require(tree.size() == pairs.size());
     return values == null

@@ -25,16 +25,16 @@ record ListShape(Shape element) implements Shape {
     // A fresh element is often an edit of one that is gone, and shares most of its parts.
     Iterator<Integer> gone = diff.gone.iterator();
     for (int i : diff.fresh) {
-      Object own = now.keys[i];
-      now.keys[i] = pass.freeze(element, own, gone.hasNext() ? was.keys[gone.next()] : null);
-      allOwn &= now.keys[i] == own;
+      Object own = now.keys()[i];
+      now.keys()[i] = pass.freeze(element, own, gone.hasNext() ? was.keys()[gone.next()] : null);
+      allOwn &= now.keys()[i] == own;
     }
     if (prior != null && now.isIdenticalTo(was)) {
       return prior;
     }
     return allOwn && Immutables.isImmutable(value)
         ? value
-        : Collections.unmodifiableList(Arrays.asList(now.keys));
+        : Collections.unmodifiableList(Arrays.asList(now.keys()));
   }
 
   /** An element that only moved needs no second look. */
@@ -42,11 +42,11 @@ record ListShape(Shape element) implements Shape {
     if (diff.fresh.size() > 1 && diff.gone.size() > 1) {
       IdentityHashMap<@Nullable Object, Integer> positions =
           new IdentityHashMap<>(diff.gone.size());
-      diff.gone.forEach(j -> positions.put(was.keys[j], j));
+      diff.gone.forEach(j -> positions.put(was.keys()[j], j));
       var moved = new BitSet();
       diff.fresh.removeIf(
           i -> {
-            Integer from = positions.remove(now.keys[i]);
+            Integer from = positions.remove(now.keys()[i]);
             if (from != null) {
               moved.set(from);
             }

@@ -9,16 +9,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of a container, in its order. An element of a collection is its own key and value. */
-final class Pairs {
+@SuppressWarnings("ArrayRecordComponent") // Compared with isIdenticalTo.
+record Pairs(@Nullable Object[] keys, @Nullable Object[] values) {
   static final Pairs NONE = new Pairs(new Object[0], new Object[0]);
-
-  final @Nullable Object[] keys;
-  final @Nullable Object[] values;
-
-  private Pairs(@Nullable Object[] keys, @Nullable Object[] values) {
-    this.keys = keys;
-    this.values = values;
-  }
 
   /** A snapshot that the caller may change. */
   static Pairs copyOf(Object container) {

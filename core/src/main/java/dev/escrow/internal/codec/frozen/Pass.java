@@ -23,16 +23,8 @@ final class Pass {
     }
   }
 
-  private Pass(boolean verifying) {
+  Pass(boolean verifying) {
     this.verifying = verifying;
-  }
-
-  static Pass verifying() {
-    return new Pass(true);
-  }
-
-  static Pass trusting() {
-    return new Pass(false);
   }
 
   static void require(boolean certain) {

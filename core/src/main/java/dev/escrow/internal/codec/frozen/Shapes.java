@@ -41,21 +41,20 @@ final class Shapes {
       Set.of(Record.class, Comparable.class, Serializable.class);
 
   private final Map<JavaType, Shape> known = new HashMap<>();
-  private boolean allImmutable = true;
-  private boolean allPlain = true;
   private int depth;
 
   /** Whether every type met so far can be frozen. */
-  boolean allImmutable() {
-    return allImmutable;
-  }
+  private boolean allImmutable = true;
 
   /** Whether the standard mapper treats every type met so far just as the shapes assume. */
-  boolean allPlain() {
-    return allPlain;
+  private boolean allPlain = true;
+
+  Freezer freezerOf(Class<?> type) {
+    Shape root = of(Json.STANDARD.typeOf(type));
+    return allImmutable ? new Freezer(root, allPlain) : new Freezer(null, false);
   }
 
-  Shape of(JavaType type) {
+  private Shape of(JavaType type) {
     Shape shape = known.get(type);
     if (shape == null) {
       // The depth ends a generic type that expands for ever.

@@ -78,10 +78,6 @@ public final class CodecLosses {
             throw LossCheck.changed();
           }
         });
-    try {
-      properties.values().forEach(CodecLosses::requireNothingMissing);
-    } catch (Refusal refusal) {
-      throw refusal.inEntry();
-    }
+    properties.values().forEach(it -> Refusal.within(Refusal::inEntry, it::requireNothingMissing));
   }
 }

@@ -3,10 +3,12 @@ package dev.escrow.internal.codec.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.Version;
 import com.fasterxml.jackson.databind.cfg.PackageVersion;
 import java.io.IOException;
+import java.util.stream.Stream;
 
 /** What depends on the Jackson that the game's build has chosen. It loads with any Jackson 2. */
 public final class JacksonVersion {
@@ -29,6 +31,14 @@ public final class JacksonVersion {
           "Escrow needs %s 2.%d or later, but found %s"
               .formatted(found.getArtifactId(), OLDEST_MINOR, found));
     }
+  }
+
+  /** Turns off a feature that came in Jackson 2.18, and garbles a lone surrogate. */
+  public static JsonFactory keepLoneSurrogates(JsonFactory factory) {
+    Stream.of(JsonGenerator.Feature.values())
+        .filter(feature -> feature.name().equals("COMBINE_UNICODE_SURROGATES_IN_UTF8"))
+        .forEach(factory::disable);
+    return factory;
   }
 
   private static boolean readsEmojiName() {

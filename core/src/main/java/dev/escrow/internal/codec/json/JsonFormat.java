@@ -58,7 +58,7 @@ public final class JsonFormat<T> implements Format<T> {
     JsonNode tree = json.parse(stored);
     JsonNode defaults = template == null ? MissingNode.getInstance() : json.parse(template.get());
     UnknownProperties unknowns =
-        TreeAlignment.fit(json, source, type, tree, defaults, newerIsCompatible);
+        new TreeAlignment(json, source, type, newerIsCompatible).fit(tree, defaults);
     T value = (T) binding.read(json.print(tree, Integer.MAX_VALUE), Refusal::incompatible);
     byte[] bytes = encode(value, limit);
     T copy = readBack(value, bytes);

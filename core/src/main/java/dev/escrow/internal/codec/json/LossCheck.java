@@ -2,6 +2,7 @@ package dev.escrow.internal.codec.json;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.escrow.internal.codec.json.Layouts.Presence;
 import dev.escrow.internal.codec.json.Layouts.Property;
 import dev.escrow.internal.codec.json.Layouts.Resolved;
@@ -9,7 +10,6 @@ import dev.escrow.internal.codec.value.Refusal;
 import dev.escrow.internal.diff.JsonDiff;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -69,7 +69,7 @@ final class LossCheck {
     if (!type.equals(after.type())) {
       throw changed();
     } else if (stored.isObject() && rewritten.isObject() && type.isMapLikeType()) {
-      compareMaps(stored, rewritten, type);
+      Refusal.within(Refusal::inEntry, () -> compareMaps(stored, rewritten, type));
     } else if (stored.isObject() && rewritten.isObject()) {
       Set<String> names = JsonDiff.fieldsOfEither(stored, rewritten);
       names.remove(before.tag());
@@ -87,15 +87,13 @@ final class LossCheck {
     Map<String, Property> properties = json.layouts().of(type).properties();
     for (String name : names) {
       Property property = properties.get(name);
-      try {
-        if (property == null) {
-          compare(stored.path(name), rewritten.path(name), Layouts.OPAQUE);
-        } else if (property.presence() == Presence.REQUIRED
-            || (property.presence() == Presence.INFERRED && stored.has(name))) {
-          compare(stored.path(name), rewritten.path(name), property.type());
-        }
-      } catch (Refusal refusal) {
-        throw property == null ? refusal.inEntry() : refusal.inProperty(name);
+      JavaType declared = property == null ? Layouts.OPAQUE : property.type();
+      if (property == null
+          || property.presence() == Presence.REQUIRED
+          || (property.presence() == Presence.INFERRED && stored.has(name))) {
+        Refusal.within(
+            it -> property == null ? it.inEntry() : it.inProperty(name),
+            () -> compare(stored.path(name), rewritten.path(name), declared));
       }
     }
   }
@@ -105,20 +103,15 @@ final class LossCheck {
     for (var entry : rewritten.properties()) {
       entries.put(json.spellings().meaningOf(entry.getKey(), type.getKeyType()), entry.getValue());
     }
-    try {
-      for (var entry : stored.properties()) {
-        JsonNode kept =
-            entries.remove(json.spellings().meaningOf(entry.getKey(), type.getKeyType()));
-        if (kept == null) {
-          throw changed();
-        }
-        compare(entry.getValue(), kept, type.getContentType());
-      }
-      if (!entries.isEmpty()) {
+    for (var entry : stored.properties()) {
+      JsonNode kept = entries.remove(json.spellings().meaningOf(entry.getKey(), type.getKeyType()));
+      if (kept == null) {
         throw changed();
       }
-    } catch (Refusal refusal) {
-      throw refusal.inEntry();
+      compare(entry.getValue(), kept, type.getContentType());
+    }
+    if (!entries.isEmpty()) {
+      throw changed();
     }
   }
 
@@ -201,18 +194,17 @@ final class LossCheck {
 
     private Map<JsonNode, JsonNode> index(String property) {
       Map<JsonNode, JsonNode> objects = new HashMap<>();
-      Set<JsonNode> ambiguous = new HashSet<>();
-      collect(root, property, objects, ambiguous);
-      objects.keySet().removeAll(ambiguous);
+      collect(root, property, objects);
+      objects.values().removeIf(JsonNode::isMissingNode);
       return objects;
     }
 
-    private static void collect(
-        JsonNode node, String property, Map<JsonNode, JsonNode> objects, Set<JsonNode> ambiguous) {
-      if (node.has(property) && objects.put(node.get(property), node) != null) {
-        ambiguous.add(node.get(property));
+    /** An id that two objects have stands for neither. */
+    private static void collect(JsonNode node, String property, Map<JsonNode, JsonNode> objects) {
+      if (node.has(property)) {
+        objects.merge(node.get(property), node, (one, another) -> MissingNode.getInstance());
       }
-      node.forEach(part -> collect(part, property, objects, ambiguous));
+      node.forEach(part -> collect(part, property, objects));
     }
   }
 }

@@ -61,7 +61,7 @@ final class Mappers {
 
   @SuppressWarnings("deprecation") // A copied factory has no builder.
   private static void fixSyntax(JsonFactory factory) {
-    factory
+    JacksonVersion.keepLoneSurrogates(factory)
         .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
         .disable(JsonFactory.Feature.CHARSET_DETECTION)
         .disable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
@@ -69,12 +69,6 @@ final class Mappers {
         .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER.mappedFeature())
         .setStreamReadConstraints(
             StreamReadConstraints.builder().maxNestingDepth(Refusal.MAX_DEPTH).build());
-    for (JsonGenerator.Feature feature : JsonGenerator.Feature.values()) {
-      // It came in Jackson 2.18, and garbles a lone surrogate.
-      if (feature.name().equals("COMBINE_UNICODE_SURROGATES_IN_UTF8")) {
-        factory.disable(feature);
-      }
-    }
   }
 
   @SuppressWarnings("deprecation") // A game may still have turned the old features off.

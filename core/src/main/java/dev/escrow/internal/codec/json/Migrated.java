@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Stored JSON after its migrations, and what reading it needs to know of them. One thread only. */
@@ -93,11 +94,6 @@ public final class Migrated {
     } else if (!before.isArray() || !after.isArray() || before.size() != after.size()) {
       return before.equals(after);
     }
-    for (int i = 0; i < before.size(); i++) {
-      if (!onlyAdds(after.get(i), before.get(i))) {
-        return false;
-      }
-    }
-    return true;
+    return IntStream.range(0, before.size()).allMatch(i -> onlyAdds(after.get(i), before.get(i)));
   }
 }

@@ -32,27 +32,23 @@ final class TreeAlignment {
   private final Json json;
   private final Layouts layouts;
   private final Migrated source;
+  private final JavaType root;
   private final boolean newerIsCompatible;
   private final Set<Class<?>> movable;
   private final Deque<Object> path = new ArrayDeque<>();
 
-  private TreeAlignment(Json json, Migrated source, JavaType root, boolean newerIsCompatible) {
+  TreeAlignment(Json json, Migrated source, JavaType root, boolean newerIsCompatible) {
     this.json = json;
     this.layouts = json.layouts();
     this.source = source;
+    this.root = root;
     this.newerIsCompatible = newerIsCompatible;
     this.movable = newerIsCompatible ? layouts.repeatedIn(root) : Set.of();
   }
 
   /** Fits the tree, and returns what it took out. */
-  static UnknownProperties fit(
-      Json json,
-      Migrated source,
-      JavaType type,
-      JsonNode tree,
-      JsonNode template,
-      boolean newerIsCompatible) {
-    return new TreeAlignment(json, source, type, newerIsCompatible).fit(tree, type, template, true);
+  UnknownProperties fit(JsonNode tree, JsonNode template) {
+    return fit(tree, root, template, true);
   }
 
   /**
@@ -119,22 +115,18 @@ final class TreeAlignment {
   private Map<String, UnknownProperties> fitDeclared(
       ObjectNode object, Layout layout, JsonNode template, boolean fixed) {
     Map<String, UnknownProperties> nested = new LinkedHashMap<>();
-    layout
-        .properties()
-        .forEach(
-            (name, property) -> {
-              try {
-                path.addLast(name);
-                UnknownProperties inner =
-                    fit(object.path(name), property.type(), template.path(name), fixed);
-                path.removeLast();
-                if (!inner.isEmpty()) {
-                  nested.put(name, inner);
-                }
-              } catch (Refusal refusal) {
-                throw refusal.inProperty(name);
-              }
-            });
+    for (var property : layout.properties().entrySet()) {
+      String name = property.getKey();
+      JavaType type = property.getValue().type();
+      try {
+        path.addLast(name);
+        nested.put(name, fit(object.path(name), type, template.path(name), fixed));
+        path.removeLast();
+      } catch (Refusal refusal) {
+        throw refusal.inProperty(name);
+      }
+    }
+    nested.values().removeIf(UnknownProperties::isEmpty);
     return nested;
   }
 
@@ -195,15 +187,12 @@ final class TreeAlignment {
   /** The properties that say which thing an object is, rather than how much of it there is. */
   private static Map<String, JsonNode> labelsOf(ObjectNode object, Layout layout) {
     Map<String, JsonNode> labels = new LinkedHashMap<>();
-    layout
-        .properties()
-        .forEach(
-            (name, property) -> {
-              Class<?> type = Layouts.unwrapped(property.type()).getRawClass();
-              if (type == String.class || type == UUID.class || type.isEnum()) {
-                labels.put(name, object.path(name));
-              }
-            });
+    for (var property : layout.properties().entrySet()) {
+      Class<?> type = Layouts.unwrapped(property.getValue().type()).getRawClass();
+      if (type == String.class || type == UUID.class || type.isEnum()) {
+        labels.put(property.getKey(), object.path(property.getKey()));
+      }
+    }
     return labels;
   }
 

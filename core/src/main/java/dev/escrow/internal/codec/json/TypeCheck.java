@@ -46,12 +46,8 @@ record TypeCheck(ObjectMapper mapper, Accessors accessors, Layouts layouts, Set<
           : Failures.explain(e, Refusal::invalid);
     }
     if (type.isContainerType() && reader instanceof ContainerDeserializerBase) {
-      try {
-        if (Fields.isJdk(type.getRawClass()) || seen.add(type)) {
-          check(type.getContentType());
-        }
-      } catch (Refusal refusal) {
-        throw refusal.inEntry();
+      if (Fields.isJdk(type.getRawClass()) || seen.add(type)) {
+        Refusal.within(Refusal::inEntry, () -> check(type.getContentType()));
       }
     } else if (reader instanceof AbstractDeserializer && reader.getObjectIdReader() == null) {
       throw refusal(
@@ -89,18 +85,11 @@ record TypeCheck(ObjectMapper mapper, Accessors accessors, Layouts layouts, Set<
     } else if (layout.closed()) {
       requireStateStored(type, layout, reader);
     }
-    layout
-        .properties()
-        .forEach(
-            (name, property) -> {
-              try {
-                if (property.readByJackson()) {
-                  check(property.type());
-                }
-              } catch (Refusal refusal) {
-                throw refusal.inProperty(name);
-              }
-            });
+    for (var entry : layout.properties().entrySet()) {
+      if (entry.getValue().readByJackson()) {
+        Refusal.within(it -> it.inProperty(entry.getKey()), () -> check(entry.getValue().type()));
+      }
+    }
   }
 
   private boolean lacksKotlinModule(JavaType type) {

@@ -57,12 +57,7 @@ public record UnknownProperties(
         });
     object.setAll(own);
     nested.forEach(
-        (name, inner) -> {
-          try {
-            inner.restore(object.path(name));
-          } catch (Refusal refusal) {
-            throw refusal.inProperty(name);
-          }
-        });
+        (name, inner) ->
+            Refusal.within(it -> it.inProperty(name), () -> inner.restore(object.path(name))));
   }
 }

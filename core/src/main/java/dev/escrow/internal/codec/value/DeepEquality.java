@@ -18,6 +18,7 @@ import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -112,26 +113,16 @@ public final class DeepEquality {
         if (!place.changesInPlace()
             || ((JsonNode) made).isValueNode()
             || place.isFirstVisit(read)) {
-          compareTrees((JsonNode) made, as(JsonNode.class, read, made));
+          JsonNode copy = as(JsonNode.class, read, made);
+          check(((JsonNode) made).equals((a, b) -> isSameLeaf(a, b) ? 0 : 1, copy));
         }
       };
     } else if (type.isArray()) {
       return this::compareArrays;
     } else if (type == Optional.class) {
-      return (made, read, place) ->
-          compare(
-              orNull((Optional<?>) made),
-              orNull(as(Optional.class, read, made)),
-              place,
-              Place.CONTENT);
+      return wrapper(Optional.class, it -> ((Optional<?>) it).orElse(null));
     } else if (type == AtomicReference.class) {
-      return once(
-          (made, read, place) ->
-              compare(
-                  ((AtomicReference<?>) made).get(),
-                  as(AtomicReference.class, read, made).get(),
-                  place,
-                  Place.CONTENT));
+      return once(wrapper(AtomicReference.class, it -> ((AtomicReference<?>) it).get()));
     } else if (Map.class.isAssignableFrom(type)) {
       return container(type, this::compareMaps);
     } else if (Collection.class.isAssignableFrom(type)) {
@@ -144,6 +135,11 @@ public final class DeepEquality {
           (made, read, place) -> check(made.toString().equals(as(type, read, made).toString())));
     }
     return isValueClass(type) ? byFields(type) : once(byFields(type));
+  }
+
+  private Rule wrapper(Class<?> type, Function<Object, @Nullable Object> content) {
+    return (made, read, place) ->
+        compare(content.apply(made), content.apply(as(type, read, made)), place, Place.CONTENT);
   }
 
   /** For an object that can change, or that equals only itself. */
@@ -298,10 +294,6 @@ public final class DeepEquality {
     }
   }
 
-  private static void compareTrees(JsonNode made, JsonNode read) {
-    check(made.equals((a, b) -> isSameLeaf(a, b) ? 0 : 1, read));
-  }
-
   /** A tree promises the values of its numbers and bytes, but not the kinds of their nodes. */
   private static boolean isSameLeaf(JsonNode made, JsonNode read) {
     requireFinite(made.numberValue());
@@ -331,10 +323,6 @@ public final class DeepEquality {
         || (value instanceof OptionalDouble o && !Double.isFinite(o.orElse(0)))) {
       throw Refusal.invalid("is NaN or infinite");
     }
-  }
-
-  private static @Nullable Object orNull(Optional<?> optional) {
-    return optional.orElse(null);
   }
 
   private static <C> C as(Class<C> type, Object read, Object made) {

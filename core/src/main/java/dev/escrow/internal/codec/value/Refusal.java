@@ -11,6 +11,7 @@ import dev.escrow.internal.text.Texts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,15 @@ public final class Refusal extends RuntimeException {
       return work.get();
     } catch (Refusal refusal) {
       throw refusal.reporter.of(profile, refusal.describe(subject), refusal.getCause());
+    }
+  }
+
+  /** Checks a part of a value, and adds the step that leads there to the path of a refusal. */
+  public static void within(UnaryOperator<Refusal> step, Runnable check) {
+    try {
+      check.run();
+    } catch (Refusal refusal) {
+      throw step.apply(refusal);
     }
   }
 
