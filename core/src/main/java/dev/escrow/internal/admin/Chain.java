@@ -1,10 +1,9 @@
 package dev.escrow.internal.admin;
 
-import dev.escrow.admin.LedgerEntry;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.escrow.admin.LedgerEntry;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Entry;
@@ -114,7 +113,8 @@ final class Chain {
     if (record == null || LostTransaction.isRebuilt(record)) {
       lost.add(link);
       brokenAt = previous != null ? null : link.stamp().map(Link.Stamp::time).orElse(Instant.EPOCH);
-    } else if (record.kind() == LedgerEntry.Kind.IMPORT && record.entry().time().isAfter(replacedAt)) {
+    } else if (record.kind() == LedgerEntry.Kind.IMPORT
+        && record.entry().time().isAfter(replacedAt)) {
       replacedAt = record.entry().time();
     }
     return previous;

@@ -40,37 +40,18 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link ProfileStore}. Thread-safe. */
-final class Store<T> implements ProfileStore<T> {
-  private final EventLoop loop;
-  private final StorageClient client;
-  private final Callbacks callbacks;
-  private final SharedProfiles shared;
-  private final @Nullable Sessions sessions;
-  private final Restorer restorer;
-  private final String name;
-  private final SessionType<T> kind;
-
-  Store(
-      EventLoop loop,
-      StorageClient client,
-      Callbacks callbacks,
-      SharedProfiles shared,
-      @Nullable Sessions sessions,
-      Restorer restorer,
-      String name,
-      SessionType<T> kind) {
-    this.loop = loop;
-    this.client = client;
-    this.callbacks = callbacks;
-    this.shared = shared;
-    this.sessions = sessions;
-    this.restorer = restorer;
-    this.name = name;
-    this.kind = kind;
-  }
-
+record Store<T>(
+    EventLoop loop,
+    StorageClient client,
+    Callbacks callbacks,
+    SharedProfiles shared,
+    @Nullable Sessions sessions,
+    Restorer restorer,
+    String name,
+    SessionType<T> kind)
+    implements ProfileStore<T> {
   @Override
-  public String name() {
+  public String toString() {
     return name;
   }
 
