@@ -5,8 +5,8 @@ import java.util.List;
 
 /**
  * How to make some bytes from those beneath them: a sequence of pieces, each a copy of a stretch
- * beneath or a literal. Edits compose without any bytes, so a stack of them costs one pass over the
- * data, however deep it is. Immutable.
+ * beneath or a literal. Edits compose without any bytes, so layers can be merged with no older
+ * version in memory. Immutable.
  */
 final class Edit {
   /**
@@ -32,27 +32,35 @@ final class Edit {
   }
 
   private Edit then(Edit upper) {
-    Builder both = new Builder();
+    Builder both = new Builder(pieces() + upper.pieces());
+    int piece = 0;
     for (int i = 0; i < upper.pieces(); i++) {
+      int at = upper.source(i);
+      int to = at + upper.length(i);
       if (upper.isLiteral(i)) {
-        both.add(upper.source(i), upper.length(i));
-      } else {
-        addStretch(both, upper.source(i), upper.source(i) + upper.length(i));
+        both.add(at, to - at);
+        continue;
       }
+      piece = pieceAt(at, piece);
+      for (; ends[piece] < to; at = ends[piece++]) {
+        both.add(sources[piece] + (at - start(piece)), ends[piece] - at);
+      }
+      both.add(sources[piece] + (at - start(piece)), to - at);
     }
     return both.build();
   }
 
-  private void addStretch(Builder target, int from, int to) {
-    int found = Arrays.binarySearch(ends, from);
-    int piece = found < 0 ? ~found : found + 1;
-    for (int at = from; at < to; at = ends[piece++]) {
-      target.add(sources[piece] + (at - start(piece)), Math.min(to, ends[piece]) - at);
+  /** Most copies start in the piece where the last one ended. */
+  private int pieceAt(int position, int likely) {
+    if (start(likely) <= position && position < ends[likely]) {
+      return likely;
     }
+    int found = Arrays.binarySearch(ends, position);
+    return found < 0 ? ~found : found + 1;
   }
 
-  byte[] apply(byte[] beneath, byte[] literals) {
-    byte[] result = new byte[size()];
+  /** Writes the result at the start of an array that is large enough. */
+  void apply(byte[] beneath, byte[] literals, byte[] result) {
     for (int i = 0; i < pieces(); i++) {
       if (isLiteral(i)) {
         System.arraycopy(literals, sources[i] - LITERAL, result, start(i), length(i));
@@ -60,7 +68,6 @@ final class Edit {
         System.arraycopy(beneath, sources[i], result, start(i), length(i));
       }
     }
-    return result;
   }
 
   /** The size of the result. */
@@ -100,9 +107,18 @@ final class Edit {
 
   /** Gathers pieces in order, and joins those that continue each other. */
   static final class Builder {
-    private int[] sources = new int[16];
-    private int[] ends = new int[16];
+    private int[] sources;
+    private int[] ends;
     private int count;
+
+    Builder() {
+      this(16);
+    }
+
+    Builder(int expectedPieces) {
+      sources = new int[expectedPieces + 1];
+      ends = new int[expectedPieces + 1];
+    }
 
     int size() {
       return start(count);

@@ -12,9 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads stored edits, each on the result of the one before, and applies them all in one pass.
- * Whatever they claim, neither a result nor all the literals together may be larger than a profile.
- * Workers only.
+ * Reads stored edits, each on the result of the one before, and applies them. Whatever they claim,
+ * neither a result nor all the literals together may be larger than a profile. Workers only.
  */
 final class EditReader {
   /** The kinds of step, which are the low two bits of a step's number. */
@@ -23,6 +22,9 @@ final class EditReader {
   static final int LITERAL = 1;
   static final int COPY = 2;
   static final int JUMP_AND_COPY = 3;
+
+  /** Composing a piece takes about as long as copying this many bytes. */
+  private static final int BYTES_PER_PIECE = 1024;
 
   private final @Nullable ProfileId profile;
   private final byte[] beneath;
@@ -69,9 +71,30 @@ final class EditReader {
     if (edits.isEmpty()) {
       return beneath;
     }
-    byte[] result = Edit.compose(edits).apply(beneath, literals.toByteArray());
+    byte[] allLiterals = literals.toByteArray();
+    int largest = edits.stream().mapToInt(Edit::size).max().orElseThrow();
+    byte[] result = beneath;
+    byte[] spare = null;
+    for (int from = 0, to; from < edits.size(); from = to) {
+      to = endOfPass(from, largest);
+      byte[] into = to == edits.size() ? new byte[size] : spare != null ? spare : new byte[largest];
+      Edit.compose(edits.subList(from, to)).apply(result, allLiterals, into);
+      spare = from == 0 ? null : result;
+      result = into;
+    }
     require(EditWriter.checksum(result) == checksum);
     return result;
+  }
+
+  /** Edits are composed for as long as that is quicker than another pass over the bytes. */
+  private int endOfPass(int from, int bytes) {
+    int to = from + 1;
+    for (int pieces = edits.get(from).pieces();
+        to < edits.size() && pieces < bytes / BYTES_PER_PIECE;
+        to++) {
+      pieces += edits.get(to).pieces();
+    }
+    return to;
   }
 
   private Edit readSteps(ByteBuffer input) {

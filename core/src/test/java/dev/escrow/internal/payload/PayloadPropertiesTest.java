@@ -53,9 +53,9 @@ class PayloadPropertiesTest {
   }
 
   @Property(tries = 100, seed = "2")
-  void aPileOfEditsGivesItsLastValueInOnePassOrMerged(@ForAll long seed) {
+  void aPileOfEditsGivesItsLastValueInTurnOrMerged(@ForAll long seed) {
     Random random = new Random(seed);
-    byte[] snapshot = bytes(random, random.nextInt(1 << random.nextInt(14)));
+    byte[] snapshot = bytes(random, random.nextInt(1 << random.nextInt(18)));
     EditReader reader = new EditReader(ALICE, snapshot);
     List<Edit> edits = new ArrayList<>();
     byte[] data = snapshot;
