@@ -2,9 +2,13 @@ package dev.escrow.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escrow.AbortReason;
+import dev.escrow.EscrowBuilder;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
+import dev.escrow.SharedProfile;
 import dev.escrow.error.EscrowException;
+import dev.escrow.storage.Value;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import java.time.Duration;
@@ -69,7 +73,14 @@ class StopAtEveryCallTest {
         hiccup,
         trial -> {
           assertThat(trial.failure).isNull();
-          assertThat(trial.told).isInstanceOf(Outcome.Committed.class);
+          // A lender does not wait as long as a request may take.
+          boolean loanEnded =
+              !trial.online.isEmpty()
+                  && trial.told instanceof Outcome.Aborted aborted
+                  && aborted.reason() == AbortReason.LOCK_LOST;
+          if (!loanEnded) {
+            assertThat(trial.told).isInstanceOf(Outcome.Committed.class);
+          }
         });
   }
 
@@ -116,8 +127,43 @@ class StopAtEveryCallTest {
     interruptAtEveryCall(
         deal,
         trial -> {
-          assertThat(trial.timed(trial.victim.escrow()::close)).isLessThan(Duration.ofSeconds(1));
-          trial.assertNoLocks();
+          assertThat(trial.timed(trial.victim.escrow()::close))
+              .isLessThan(Duration.ofSeconds(trial.online.isEmpty() ? 1 : 3));
+          trial.assertNoLockOf(trial.victim);
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.escrow.behaviour.Deal#stateless")
+  void aHandlerThatDiesBarelyDelaysTheNextWhichFindsAllOrNothing(Deal deal) {
+    atEveryCall(
+        deal,
+        1,
+        Fault.CRASH_AFTER,
+        trial -> {
+          boolean locked =
+              trial.items("head").stream().anyMatch(it -> it.fields().containsKey("lock"));
+          assertThat(
+                  trial.timed(
+                      () -> assertThat(trial.readByHandler()).isIn(deal.before(), deal.after())))
+              .isLessThan(Duration.ofMillis(locked ? 3_000 : 500));
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.escrow.behaviour.Deal#remote")
+  void aLentPlayerKeepsPlayingWhereverTheBorrowerDies(Deal deal) {
+    atEveryCall(
+        deal,
+        1,
+        deal.cast().lenderSuffers() ? Fault.LOSE_REPLY : Fault.CRASH_AFTER,
+        trial -> {
+          trial.pass(15);
+          for (Profile<Player> lent : trial.online) {
+            assertThat(lent.state()).isEqualTo(Profile.State.ACTIVE);
+            assertThat(lent.get()).isEqualTo(trial.stored(lent.key()));
+            lent.save().join();
+          }
         });
   }
 
@@ -173,7 +219,9 @@ class StopAtEveryCallTest {
   /** One play of a deal. The seed is fixed, so it matches the clean play up to the fault. */
   private static final class Trial extends World {
     final Deal deal;
+    final Game player;
     final Game victim;
+    final List<Profile<Player>> online;
     final Injection fault;
     final int call;
     Outcome told;
@@ -183,8 +231,47 @@ class StopAtEveryCallTest {
       this.deal = deal;
       this.call = call;
       new TreeMap<>(deal.before()).forEach(this::given);
-      this.victim = start("victim");
+      Deal.Cast cast = deal.cast();
+      Game lender = cast.online().isEmpty() ? null : start("lender");
+      this.online = cast.online().stream().map(key -> lender.load(key)).toList();
+      this.player = start("player", cast.stateless());
+      this.victim = cast.lenderSuffers() ? lender : player;
       this.fault = victim.storage().next().skip(call).times(times).inject(fault);
+    }
+
+    @Override
+    Game start(String name) {
+      return start(name, false);
+    }
+
+    private Game start(String name, boolean stateless) {
+      return Game.on(
+          stateless ? cluster.start(name, EscrowBuilder::stateless) : cluster.start(name),
+          store ->
+              Game.acceptPayments(
+                  deal.cast().online().isEmpty() ? store : store.allowRemoteTransactions()));
+    }
+
+    void assertNoLockOf(Game game) {
+      Value server = new Value.Text(game.escrow().serverId());
+      assertThat(items("head"))
+          .noneMatch(
+              head ->
+                  head.fields().get("lock") instanceof Value.Fields lock
+                      && lock.fields().containsValue(server));
+    }
+
+    /** The deal's profiles, as one transaction on a new stateless server finds them. */
+    Map<String, Player> readByHandler() {
+      Game handler = start("reader", true);
+      List<SharedProfile<Player>> all = orders(deal).get(0).stream().map(handler::shared).toList();
+      Map<String, Player> found = new HashMap<>();
+      assertCommits(
+          handler
+              .escrow()
+              .atomic(all)
+              .run(tx -> all.forEach(it -> found.put(it.key(), tx.get(it)))));
+      return found;
     }
 
     void check(Runnable checks) {
@@ -200,7 +287,11 @@ class StopAtEveryCallTest {
 
     private void play() {
       try {
-        deal.script().accept(victim, outcome -> told = outcome);
+        deal.script().accept(player, outcome -> told = outcome);
+        if (!online.isEmpty()) {
+          time.advance(Duration.ofMillis(100));
+        } // The lender takes its lock back.
+
       } catch (CompletionException e) {
         assertThat(e.getCause()).isInstanceOf(EscrowException.class);
         failure = e.getCause();
@@ -225,7 +316,10 @@ class StopAtEveryCallTest {
 
       Game next = start("next");
       Class<?> expected = applied ? Outcome.Duplicate.class : Outcome.Committed.class;
-      deal.script().accept(next, outcome -> assertThat(outcome).isInstanceOf(expected));
+      deal.script()
+          .accept(
+              deal.cast().stateless() ? start("again", true) : next,
+              outcome -> assertThat(outcome).isInstanceOf(expected));
       time.advance(PAST_TIMEOUT);
       assertThat(loadAndRelease(order, key -> next)).isEqualTo(deal.after());
       pass(1);

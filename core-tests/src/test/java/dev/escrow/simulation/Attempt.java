@@ -1,21 +1,25 @@
 package dev.escrow.simulation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.escrow.AbortReason;
 import dev.escrow.Outcome;
 import dev.escrow.Participant;
+import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.Transaction;
 import dev.escrow.TransactionBuilder;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.simulation.Release.StoredLetter;
-import dev.escrow.simulation.Release.StoredWallet;
 import dev.escrow.simulation.model.Change;
 import dev.escrow.simulation.model.Goods;
 import dev.escrow.simulation.model.Model;
 import dev.escrow.simulation.model.Violation;
 import dev.escrow.simulation.model.Wallet;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -29,13 +33,16 @@ final class Attempt {
   private final Model model;
   private final Offer offer;
   private final Goods goods;
-  private final Change change;
-  private final List<@Nullable Seat> seats = new ArrayList<>();
-  private final List<Participant<StoredWallet>> participants = new ArrayList<>();
-  private final List<Wallet> drafts = new ArrayList<>();
-  private boolean bodyRan;
+  private final Invocation call;
+  private final long startedAt;
+  private final long askedAt;
+  private final List<Party> parties = new ArrayList<>();
+
+  /** The sessions that shared handles reach, and their servers. */
+  private final Map<Seat, Node> lenders = new LinkedHashMap<>();
+
+  private @Nullable Body body;
   private boolean namesOwners;
-  private boolean readsTemplate;
 
   Attempt(Fleet fleet, Node node, Offer offer) {
     this.fleet = fleet;
@@ -44,88 +51,72 @@ final class Attempt {
     this.model = world.model;
     this.offer = offer;
     this.goods = node.release.knownPartOf(offer.goods());
-    this.change =
-        model.begin(
-            offer.kind() == Offer.Kind.RECEIPT ? Change.Kind.RECEIPT : Change.Kind.TRANSACTION,
-            offer.id(),
-            Set.copyOf(offer.parties()));
-    for (ProfileId party : offer.parties()) {
-      Seat seat = node.seatOf(party);
-      seats.add(seat);
-      participants.add(
-          seat != null
-              ? seat.profile
-              : node.shared(party, change, owners -> naming(party, owners)));
+    this.startedAt = world.nanos();
+    this.askedAt = model.now();
+    Change.Kind kind =
+        offer.kind() == Offer.Kind.RECEIPT ? Change.Kind.RECEIPT : Change.Kind.TRANSACTION;
+    boolean mints = offer.kind() == Offer.Kind.RECEIPT || offer.kind() == Offer.Kind.GIFT;
+    this.call =
+        new Invocation(
+            node,
+            model.begin(kind, offer.id(), Set.copyOf(offer.parties())),
+            mints ? goods : Goods.NONE);
+    offer.parties().forEach(id -> parties.add(join(id)));
+  }
+
+  private Party join(ProfileId id) {
+    Seat seat = node.seatOf(id);
+    boolean doomed = offer.kind() == Offer.Kind.DELETION && parties.isEmpty();
+    if (seat != null && !doomed && !(world.mix.lends() && world.chance.percent(15))) {
+      return new Party(id, seat.profile, seat, false);
     }
+    for (Node holder : fleet.serving()) {
+      Seat lent = holder.seatOf(id);
+      if (lent != null) {
+        lenders.put(lent, holder);
+      }
+    }
+    boolean mustExist = world.chance.percent(world.mix.deletes() ? 25 : 5);
+    return new Party(
+        id, node.shared(id, mustExist, call.last(), owners -> naming(id, owners)), null, mustExist);
   }
 
   private void naming(ProfileId party, Set<String> owners) {
     namesOwners = true;
     if (offer.onlyReads(party)) {
-      model.setOwnersOnly(change, party, owners);
+      model.setOwnersOnly(call.last(), party, owners);
     } else {
-      change.setOwners(party, owners);
+      call.last().setOwners(party, owners);
     }
   }
 
   void start() {
     world.tally.count(Tally.Total.TRANSACTIONS);
-    node.watch(() -> change + ", " + offer, call(), this::answered);
+    node.watch(() -> call + ", " + offer, send(), this::answered);
   }
 
-  private CompletableFuture<Outcome> call() {
+  private CompletableFuture<Outcome> send() {
     ProfileId first = offer.parties().get(0);
     if (offer.kind() == Offer.Kind.GIFT) {
-      change.mint(goods);
       return node.storeOf(first).send(first.key(), offer.id(), letterTo(first));
     }
     if (offer.kind() == Offer.Kind.RECEIPT) {
-      change.mint(goods);
-      return participants
+      return parties
           .get(0)
-          .redeem(offer.id(), node.recorded(change, first, wallet -> wallet.plus(goods)));
+          .handle()
+          .redeem(offer.id(), node.recorded(call, first, wallet -> wallet.plus(goods)));
     }
-    TransactionBuilder atomic = node.escrow().atomic(participants);
-    return (offer.id() == null ? atomic : atomic.id(offer.id())).run(this::trade);
+    List<Participant<?>> named = new ArrayList<>(parties.stream().map(Party::handle).toList());
+    if (offer.kind() == Offer.Kind.INTERCEPTION) {
+      named.add(node.inboxOf(requireNonNull(offer.recipient())));
+    }
+    TransactionBuilder atomic = node.escrow().atomic(named);
+    return (offer.id() == null ? atomic : atomic.id(offer.id())).run(this::runBody);
   }
 
-  private void trade(Transaction tx) {
-    if (bodyRan) {
-      world.fail(Violation.Kind.FALSE_ANSWER, "the body of " + change + " ran twice");
-    }
-    bodyRan = true;
-    for (int i = 0; i < participants.size(); i++) {
-      drafts.add(node.toModel(tx.get(participants.get(i))));
-      model.read(change, offer.parties().get(i), drafts.get(i));
-      if (seats.get(i) != null) {
-        seats.get(i).timeline.shows(drafts.get(i));
-      } else if (drafts.get(i).stamp() == 0) {
-        readsTemplate = true;
-      }
-    }
-    node.note(() -> change + " reads " + drafts);
-    int traders = participants.size() - offer.witnesses();
-    for (int i = 0; i < traders; i++) {
-      Goods given = i == 0 ? goods : Goods.coins(1);
-      if (!drafts.get(i).has(given)) {
-        tx.abort("too poor");
-      }
-      drafts.set(i, drafts.get(i).minus(given));
-      ProfileId recipient = offer.recipient();
-      if (i == 0 && recipient != null) {
-        tx.send(node.storeOf(recipient), recipient.key(), letterTo(recipient));
-      } else {
-        drafts.set((i + 1) % traders, drafts.get((i + 1) % traders).plus(given));
-      }
-    }
-    for (int i = 0; i < traders; i++) {
-      drafts.set(i, model.write(change, offer.parties().get(i), dressed(i, traders)));
-      tx.set(participants.get(i), node.toStored(drafts.get(i)));
-    }
-    node.note(() -> change + " makes " + drafts);
-    if (offer.kind() == Offer.Kind.BUGGY_TRADE) {
-      throw new Node.GameBug();
-    }
+  private void runBody(Transaction tx) {
+    body = new Body(node, offer, parties, call.run());
+    body.run(tx, this::letterTo);
   }
 
   private StoredLetter letterTo(ProfileId recipient) {
@@ -133,26 +124,16 @@ final class Attempt {
         fleet.serving().stream()
             .anyMatch(it -> it.release.isOlderThan(node.release) && it.seatOf(recipient) != null);
     count(Tally.Path.MAIL_SENT_TO_OLDER_SERVER, heldByOlder);
-    return node.release.toStored(model.send(change, recipient, goods));
-  }
-
-  private Wallet dressed(int trader, int traders) {
-    Wallet draft = drafts.get(trader);
-    if (offer.kind() == Offer.Kind.INVALID_TRADE && trader == traders - 1) {
-      return draft.withCoins(-1);
-    }
-    return world.mix.ballast() > 0 && world.chance.percent(15)
-        ? draft.withBallast(Ballast.draw(world.chance, world.mix.ballast()))
-        : draft;
+    return node.release.toStored(model.send(call.last(), recipient, goods));
   }
 
   private void answered(Outcome outcome, @Nullable Throwable failure) {
     if (failure != null) {
-      world.fail(Violation.Kind.UNEXPECTED_ERROR, change + " failed with " + failure);
+      world.fail(Violation.Kind.UNEXPECTED_ERROR, call + " failed with " + failure);
     } else if (outcome instanceof Outcome.Pending pending) {
       world.tally.count(Tally.Answer.PENDING);
-      node.watch(() -> "the resolution of " + change, pending.resolution(), this::resolved);
-      seats.stream().filter(Objects::nonNull).forEach(Seat::keepPlaying);
+      node.watch(() -> "the resolution of " + call, pending.resolution(), this::resolved);
+      parties.stream().map(Party::seat).filter(Objects::nonNull).forEach(Seat::keepPlaying);
     } else {
       world.tally.count(
           outcome instanceof Outcome.Aborted aborted
@@ -170,28 +151,53 @@ final class Attempt {
           outcome.applied() ? Tally.Path.PENDING_THEN_COMMITTED : Tally.Path.PENDING_THEN_ABORTED);
       ended(outcome);
     } else if (!(failure instanceof OutcomeUnknownException)) {
-      world.fail(Violation.Kind.UNEXPECTED_ERROR, change + " was resolved with " + failure);
+      world.fail(Violation.Kind.UNEXPECTED_ERROR, call + " was resolved with " + failure);
     }
   }
 
   private void ended(Outcome outcome) {
-    model.ended(change, outcome);
+    model.ended(call.last(), outcome);
     if (outcome instanceof Outcome.Aborted aborted) {
-      aborted.cause().ifPresent(node::requireExplained);
-      // Either of these reasons, once the body has run, means that drafts may have been written.
-      boolean lockLost = bodyRan && aborted.reason() == AbortReason.LOCK_LOST;
-      boolean prepared = lockLost || (bodyRan && aborted.reason() == AbortReason.ID_IN_USE);
-      count(Tally.Path.STALE_PARTICIPANT_REFUSED, lockLost && change.readReplacedValue());
-      count(Tally.Path.FIRST_TRANSACTION_ABORTED, prepared && readsTemplate);
-      count(Tally.Path.OWNERS_KEPT_BY_ABORT, lockLost && namesOwners);
-      count(Tally.Path.TRANSACTION_SHED, aborted.message().contains("overloaded"));
-    } else if (outcome instanceof Outcome.Committed) {
+      aborted(aborted);
+    } else if (outcome instanceof Outcome.Committed && body != null) {
+      body.committed();
       count(Tally.Path.OWNERS_CHANGED, namesOwners);
-      for (int i = 0; i < drafts.size(); i++) {
-        if (seats.get(i) != null) {
-          seats.get(i).timeline.holds(drafts.get(i));
-        }
+      count(Tally.Path.HANDLER_TRADED, node.isStateless() && parties.size() > 1);
+      lenders.forEach(this::countLoan);
+    }
+  }
+
+  private void aborted(Outcome.Aborted aborted) {
+    aborted.cause().ifPresent(node::requireExplained);
+    AbortReason reason = aborted.reason();
+    if (reason == AbortReason.NOT_FOUND) {
+      model.observed(aborted.profile().orElseThrow(), askedAt, Wallet.TEMPLATE);
+    }
+    count(Tally.Path.TRANSACTION_SHED, aborted.message().contains("overloaded"));
+    if (body == null) {
+      return;
+    }
+    boolean refused = reason == AbortReason.DECLINED || reason == AbortReason.BODY_FAILED;
+    if (refused && node.wasOptimisticSince(startedAt)) {
+      world.tally.count(Tally.Path.OPTIMISTIC_REFUSAL);
+      if (call.last().readHalfOfAChange()) {
+        world.fail(Violation.Kind.TORN_READ, call + " was " + reason);
       }
+    }
+    // Either of these reasons, once the body has run, means that drafts may have been written.
+    boolean lockLost = reason == AbortReason.LOCK_LOST;
+    boolean prepared = lockLost || reason == AbortReason.ID_IN_USE;
+    count(Tally.Path.STALE_PARTICIPANT_REFUSED, lockLost && call.last().readReplacedValue());
+    count(Tally.Path.FIRST_TRANSACTION_ABORTED, prepared && body.readsTemplate());
+    count(Tally.Path.OWNERS_KEPT_BY_ABORT, lockLost && namesOwners);
+  }
+
+  private void countLoan(Seat lent, Node holder) {
+    if (!holder.server.isKilled() && lent.profile.state() != Profile.State.ENDED) {
+      world.tally.count(
+          holder == node
+              ? Tally.Path.OWN_SESSION_JOINED
+              : node.isStateless() ? Tally.Path.REMOTE_TRADE_BY_HANDLER : Tally.Path.REMOTE_TRADE);
     }
   }
 

@@ -61,6 +61,9 @@ final class Audit {
       world.fail(Violation.Kind.STUCK, "only these could be viewed: " + last.keySet());
     }
     world.model.finish(last);
+    if (world.mix.indexes()) {
+      last.forEach((id, value) -> Index.requireCurrent(world, id, value));
+    }
     fleet.close(auditor);
     fleet.awaitAnswers();
   }

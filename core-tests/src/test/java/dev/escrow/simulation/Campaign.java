@@ -53,7 +53,9 @@ final class Campaign {
         List.of(
             AbortReason.DECLINED,
             AbortReason.ID_IN_USE,
+            AbortReason.INBOX_NOT_EMPTY,
             AbortReason.LOCK_LOST,
+            AbortReason.NOT_FOUND,
             AbortReason.STORAGE_FAILED));
     return expected.stream().filter(event -> tally.of(event) == 0).toList();
   }

@@ -40,24 +40,29 @@ final class Fleet {
 
   /** Replaces the servers that have died or closed. */
   void replenish() {
-    for (int i = serving().size(); i < world.mix.servers(); i++) {
+    List<Node> serving = serving();
+    long handlers = serving.stream().filter(Node::isStateless).count();
+    for (long i = serving.size() - handlers; i < world.mix.servers(); i++) {
       start("s" + all.size(), world.mix.timings());
+    }
+    for (long i = handlers; i < world.mix.handlers(); i++) {
+      game.add(boot("h" + all.size(), world.mix.timings(), true));
     }
   }
 
   Node start(String name, Timings timings) {
-    Node node = boot(name, timings);
+    Node node = boot(name, timings, false);
     game.add(node);
     return node;
   }
 
   /** Starts a machine that suffers faults, but gets none of the game's work. */
   Node startBystander(String name) {
-    return boot(name + all.size(), world.mix.timings());
+    return boot(name + all.size(), world.mix.timings(), false);
   }
 
-  private Node boot(String name, Timings timings) {
-    Node node = new Node(world, name, release, timings);
+  private Node boot(String name, Timings timings, boolean stateless) {
+    Node node = new Node(world, name, release, timings, stateless);
     node.note(() -> "starts, with the release " + node.release);
     all.add(node);
     skew(node, Duration.ZERO);

@@ -174,10 +174,12 @@ final class Import {
     List<Letter> missing = new ArrayList<>(old.letters());
     List<Letter> later = new ArrayList<>(current.letters());
     later.removeIf(missing::remove);
-    missing.forEach(letter -> model.restore(change, letter));
     if (preview.stream().anyMatch(it -> it.inbox() && it.status() == Status.WRITTEN)) {
       later.forEach(letter -> model.remove(change, letter));
+    } else {
+      missing.removeIf(model::mayBeIntercepted); // Its goods went to another, who keeps them.
     }
+    missing.forEach(letter -> model.restore(change, letter));
     return !missing.isEmpty();
   }
 

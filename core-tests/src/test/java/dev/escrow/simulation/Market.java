@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Makes up offers, and retries them as a careless game would: anywhere, and however they ended. */
 final class Market {
@@ -47,7 +48,7 @@ final class Market {
         node,
         new Offer(
             chance.percent(4) ? flawed : Offer.Kind.TRADE,
-            chance.percent(percentWithId) ? newId() : null,
+            someId(),
             parties,
             chance.percent(25) ? chance.between(0, parties.size()) : 0,
             new Goods(chance.between(1, 30), Math.min(known.gems(), 1), items),
@@ -58,6 +59,20 @@ final class Market {
   void tradeAlone(Node node) {
     List<ProfileId> parties = parties(node, chance.between(1, 2));
     attempt(node, new Offer(Offer.Kind.TRADE, null, parties, parties.size() - 1, Goods.NONE, null));
+  }
+
+  /** Deletes a profile, whose goods go to the second party if there is one. */
+  void delete(Node node) {
+    List<ProfileId> parties = parties(node, chance.between(1, 2));
+    attempt(node, new Offer(Offer.Kind.DELETION, someId(), parties, 0, Goods.NONE, null));
+  }
+
+  /** Takes a letter from some player's inbox, as a game does that returns expired mail. */
+  void intercept(Node node) {
+    ProfileId addressee = chance.pick(world.mix.players());
+    attempt(
+        node,
+        new Offer(Offer.Kind.INTERCEPTION, someId(), parties(node, 1), 0, Goods.NONE, addressee));
   }
 
   void redeem(Node node) {
@@ -110,6 +125,10 @@ final class Market {
     return chance.pick(withIds.subList(from, withIds.size()));
   }
 
+  private @Nullable String someId() {
+    return chance.percent(percentWithId) ? newId() : null;
+  }
+
   private String newId() {
     return "offer-" + withIds.size();
   }
@@ -123,7 +142,11 @@ final class Market {
       } else if (chance.percent(4)) {
         parties.add(Mix.NEWCOMER);
       } else {
-        parties.add(chance.pick(chance.percent(85) ? world.mix.banks() : world.mix.players()));
+        parties.add(
+            chance.pick(
+                chance.percent(world.mix.percentOnBanks())
+                    ? world.mix.banks()
+                    : world.mix.players()));
       }
     }
     return List.copyOf(parties);

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 /**
  * The shape of one seed's world.
  *
+ * @param handlers how many stateless servers there are, beside the others
  * @param banks profiles that are only ever shared
  * @param weeks how many storms there are, with more than a week of wall time between them
  * @param pace the mean time between two actions
@@ -18,11 +19,15 @@ import java.util.stream.Stream;
  * @param imports whether operators export and import profiles
  * @param changesOwners whether calls give shared profiles other owners
  * @param refusesMail whether the mail handler refuses some letters, until the audit
+ * @param lends whether transactions reach players who are online elsewhere
+ * @param deletes whether transactions delete profiles
+ * @param indexes whether profiles have an attribute
  * @param slowThreads whether tasks start late and out of order
  */
 record Mix(
     Timings timings,
     int servers,
+    int handlers,
     List<ProfileId> players,
     List<ProfileId> banks,
     int weeks,
@@ -34,6 +39,9 @@ record Mix(
     boolean imports,
     boolean changesOwners,
     boolean refusesMail,
+    boolean lends,
+    boolean deletes,
+    boolean indexes,
     boolean slowThreads) {
   static final String PLAYERS = "players";
   static final String BANKS = "banks";
@@ -49,9 +57,11 @@ record Mix(
     Duration storm = timings.deadAfter().multipliedBy(chance.between(4, 7)).dividedBy(weeks);
     int ballast = ballast(chance);
     int actions = (ballast > 10_000 ? 40 : chance.between(70, 210)) / weeks;
+    int handlers = chance.pick(List.of(0, 0, 0, 1, 2, 3, 4));
     return new Mix(
         timings,
-        chance.between(2, 4),
+        handlers == 0 ? chance.between(2, 4) : chance.between(handlers == 1 ? 1 : 0, 4 - handlers),
+        handlers,
         ids(PLAYERS, chance.between(2, NAMES.size())),
         ids(BANKS, chance.between(1, 2)),
         weeks,
@@ -63,11 +73,19 @@ record Mix(
         chance.percent(25),
         chance.percent(25),
         chance.percent(20),
+        chance.percent(45),
+        chance.percent(35),
+        chance.percent(30),
         chance.percent(40));
   }
 
   List<ProfileId> profiles() {
     return Stream.of(players, banks, List.of(NEWCOMER)).flatMap(List::stream).toList();
+  }
+
+  /** How much of the work on shared profiles goes to banks. Most players are in sessions. */
+  int percentOnBanks() {
+    return lends ? 45 : handlers > 0 ? 65 : 85;
   }
 
   /** Longer than a request, its retries, and the wait for a dead server. */
@@ -107,9 +125,10 @@ record Mix(
 
   @Override
   public String toString() {
-    return "%d servers, %d players, %d banks, %d storms of %d ms, dead after %d ms, requests time out after %d ms"
+    return "%d servers, %d handlers, %d players, %d banks, %d storms of %d ms, dead after %d ms, requests time out after %d ms"
         .formatted(
             servers,
+            handlers,
             players.size(),
             banks.size(),
             weeks,

@@ -1,6 +1,7 @@
 package dev.escrow.simulation;
 
 import dev.escrow.Escrow;
+import dev.escrow.Mailbox;
 import dev.escrow.Metrics;
 import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
@@ -9,10 +10,12 @@ import dev.escrow.SharedProfile;
 import dev.escrow.StoreBuilder;
 import dev.escrow.Timings;
 import dev.escrow.admin.ImportPlan;
+import dev.escrow.error.BusyException;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.EscrowException;
 import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.error.OutcomeUnknownException;
+import dev.escrow.error.ProfileLockedException;
 import dev.escrow.simulation.Release.StoredLetter;
 import dev.escrow.simulation.Release.StoredWallet;
 import dev.escrow.simulation.model.Change;
@@ -20,6 +23,7 @@ import dev.escrow.simulation.model.Letter;
 import dev.escrow.simulation.model.Violation;
 import dev.escrow.simulation.model.Wallet;
 import dev.escrow.testing.TestServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -51,29 +55,38 @@ final class Node {
   boolean closing;
 
   private final String name;
+  private final @Nullable Sandbox sandbox;
   private final ProfileStore<StoredWallet> players;
   private final ProfileStore<StoredWallet> banks;
   private final List<Supplier<String>> awaited = new ArrayList<>();
 
-  Node(World world, String name, Release release, Timings timings) {
+  Node(World world, String name, Release release, Timings timings, boolean stateless) {
     this.world = world;
     this.name = name;
     this.release = release;
-    Metrics takeovers =
+    Metrics metrics =
         new Metrics() {
           @Override
           public void lockTakenOver(String store) {
             world.tally.count(Tally.Path.TAKEOVER);
+          }
+
+          @Override
+          public void storageCalled(String action, Duration latency, boolean succeeded) {
+            if (!succeeded) {
+              excuse(Duration.ZERO);
+            }
           }
         };
     this.server =
         world.cluster.start(
             name,
             builder ->
-                builder
+                (stateless ? builder.stateless() : builder)
                     .timings(timings)
-                    .metrics(takeovers)
+                    .metrics(metrics)
                     .maxConcurrentRequests(world.mix.requestSlots()));
+    this.sandbox = stateless ? new Sandbox(this) : null;
     this.players =
         store(Mix.PLAYERS)
             .mail(release.letterClass, this::claim)
@@ -86,13 +99,45 @@ final class Node {
     return server.escrow();
   }
 
+  boolean isStateless() {
+    return sandbox != null;
+  }
+
+  /** Whether it is stateless, and has tried for no lock since that moment. */
+  boolean wasOptimisticSince(long nanos) {
+    return sandbox != null && !sandbox.lockedSince(nanos);
+  }
+
+  /** As {@link Sandbox#thaw}. */
+  void thaw() {
+    if (sandbox != null) {
+      sandbox.thaw();
+    }
+  }
+
+  /** As {@link Sandbox#excuse}. */
+  void excuse(Duration longer) {
+    if (sandbox != null) {
+      sandbox.excuse(longer);
+    }
+  }
+
   ProfileStore<StoredWallet> storeOf(ProfileId profile) {
     return profile.store().equals(Mix.PLAYERS) ? players : banks;
   }
 
+  Mailbox<StoredLetter> inboxOf(ProfileId player) {
+    return players.inbox(player.key(), release.letterClass);
+  }
+
+  SharedProfile<StoredWallet> handleOn(ProfileId id, boolean mustExist) {
+    return mustExist ? storeOf(id).existing(id.key()) : storeOf(id).shared(id.key());
+  }
+
   /** A handle on a shared profile. Now and then it names new owners, and tells the listener. */
-  SharedProfile<StoredWallet> shared(ProfileId id, Change change, Consumer<Set<String>> onOwners) {
-    SharedProfile<StoredWallet> handle = storeOf(id).shared(id.key());
+  SharedProfile<StoredWallet> shared(
+      ProfileId id, boolean mustExist, Change change, Consumer<Set<String>> onOwners) {
+    SharedProfile<StoredWallet> handle = handleOn(id, mustExist);
     if (!world.mix.changesOwners() || !world.chance.percent(40)) {
       return handle;
     }
@@ -118,8 +163,9 @@ final class Node {
 
   /** A function for Escrow that tells the model what it saw and what it made. */
   UnaryOperator<StoredWallet> recorded(
-      Change change, ProfileId profile, UnaryOperator<Wallet> edit) {
+      Invocation call, ProfileId profile, UnaryOperator<Wallet> edit) {
     return stored -> {
+      Change change = call.run();
       Wallet before = toModel(stored);
       world.model.read(change, profile, before);
       Wallet after = world.model.write(change, profile, edit.apply(before));
@@ -135,6 +181,10 @@ final class Node {
       BiConsumer<R, @Nullable Throwable> onAnswer) {
     note(() -> "calls " + call.get());
     awaited.add(call);
+    long calledAt = world.nanos();
+    if (sandbox != null) {
+      sandbox.called();
+    }
     future
         .handle(
             (value, wrapped) -> {
@@ -146,6 +196,9 @@ final class Node {
                 requireExplained(failure);
               }
               onAnswer.accept(value, failure);
+              if (sandbox != null) {
+                sandbox.answered(calledAt, awaited.isEmpty());
+              }
               return null;
             })
         .exceptionally(
@@ -166,6 +219,8 @@ final class Node {
     if (failure instanceof IncompatibleDataException) {
       world.tally.count(Tally.Path.OLD_SERVER_REFUSED);
       explained = release != Release.CENTS && failure.getMessage().contains("cents");
+    } else if (failure instanceof BusyException || failure instanceof ProfileLockedException) {
+      excuse(Duration.ZERO);
     } else if (failure instanceof OutcomeUnknownException) {
       world.tally.count(Tally.Path.OUTCOME_UNKNOWN);
     }
@@ -197,6 +252,12 @@ final class Node {
             .template(toStored(Wallet.TEMPLATE))
             .validator("no debt", wallet -> wallet.coins() >= 0);
     release.declareMigrations(store, world.tally);
+    if (world.mix.lends()) {
+      store.allowRemoteTransactions();
+    }
+    if (world.mix.indexes()) {
+      store.attribute(Index.ATTRIBUTE, wallet -> Index.attributeOf(wallet.stamp()));
+    }
     return store;
   }
 

@@ -26,6 +26,10 @@ record Offer(
     BUGGY_TRADE,
     /** A trade that leaves its last trader in debt, which the validator refuses. */
     INVALID_TRADE,
+    /** Deletes the first party. Its goods go to the second, if there is one. */
+    DELETION,
+    /** Takes a letter from the recipient's inbox, and gives its goods to the first party. */
+    INTERCEPTION,
     /** A purchase that mints the goods. */
     RECEIPT,
     /** Mail from outside any profile, which mints the goods. */

@@ -29,6 +29,8 @@ enum Release {
 
   /** A profile, in the class of some release. */
   interface StoredWallet {
+    int stamp();
+
     long coins();
 
     Wallet toModel(Model model);

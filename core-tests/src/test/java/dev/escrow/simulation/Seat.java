@@ -57,10 +57,11 @@ final class Seat {
   void update(Goods offered, UnaryOperator<Wallet> edit) {
     Goods minted = node.release.knownPartOf(offered);
     Change change = timeline.update();
-    change.mint(minted);
+
     boolean blocked = profile.state() == Profile.State.BLOCKED;
     UnaryOperator<StoredWallet> recorded =
-        node.recorded(change, id(), it -> edit.apply(it.plus(minted)));
+        node.recorded(
+            new Invocation(node, change, minted), id(), it -> edit.apply(it.plus(minted)));
     submit(
         change,
         before -> {
@@ -84,7 +85,10 @@ final class Seat {
   void overdraw() {
     Change change = node.world.model.begin(Change.Kind.UPDATE);
     node.world.model.deny(change, "invalid");
-    submit(change, node.recorded(change, id(), wallet -> wallet.withCoins(-1)));
+    submit(
+        change,
+        node.recorded(
+            new Invocation(node, change, Goods.NONE), id(), wallet -> wallet.withCoins(-1)));
   }
 
   void save() {

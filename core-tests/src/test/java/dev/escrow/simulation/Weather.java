@@ -64,7 +64,6 @@ final class Weather {
   private final List<Spell> spells = new ArrayList<>();
   private final List<Throttle> throttles = new ArrayList<>();
   private final @Nullable Limits limits;
-  private boolean stormy;
 
   /** When the last late request will have arrived. */
   private long horizon;
@@ -96,12 +95,12 @@ final class Weather {
   }
 
   boolean isStormy() {
-    return stormy;
+    return world.stormy;
   }
 
   void begin() {
     world.note("world", () -> "a storm begins: " + kinds + incidents + ", above all at " + targets);
-    stormy = true;
+    world.stormy = true;
     if (limits != null) {
       world.cluster.limit(limits);
     }
@@ -113,7 +112,7 @@ final class Weather {
   /** Stops the faults, and lets time pass until every late request has arrived. */
   void end() {
     world.note("world", () -> "the storm is over");
-    stormy = false;
+    world.stormy = false;
     spells.clear();
     throttles.forEach(Throttle::lift);
     throttles.clear();
@@ -121,6 +120,7 @@ final class Weather {
       world.cluster.limit(Limits.none());
       horizon = Math.max(horizon, world.nanos()) + LONGEST_TAIL.toNanos();
     }
+    fleet.all().forEach(Node::thaw);
     fleet.all().forEach(node -> node.server.resume());
     world.advance(Duration.ofNanos(Math.max(0, horizon - world.nanos())));
   }
@@ -128,7 +128,7 @@ final class Weather {
   private void expose(Node node) {
     node.server
         .storage()
-        .policy(call -> counted(node, call, stormy ? choose(node, call) : Fault.NONE));
+        .policy(call -> counted(node, call, world.stormy ? choose(node, call) : Fault.NONE));
     if (world.mix.slowThreads()) {
       node.server.slowThreads(
           () -> chance.percent(15) ? chance.upTo(Duration.ofMillis(4)) : Duration.ZERO);
@@ -194,6 +194,7 @@ final class Weather {
     switch (incident) {
       case CRASH -> node.server.kill();
       case PAUSE -> {
+        node.excuse(length);
         node.server.pause();
         world.after(length, node.server::resume);
       }

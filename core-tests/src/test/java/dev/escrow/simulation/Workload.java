@@ -33,6 +33,9 @@ final class Workload {
     TRADE_BY_MAIL(4),
     GIFT(2),
     RECEIPT(3),
+    CLAIM(2),
+    INTERCEPT(2),
+    DELETE(0),
     RETRY(8),
     LOOK_UP(1),
     RESTART(1),
@@ -61,6 +64,9 @@ final class Workload {
       int times = chance.pick(List.of(needed ? 1 : 0, 1, 1, 3));
       menu.addAll(Collections.nCopies(action.share * times, action));
     }
+    if (world.mix.deletes()) {
+      menu.addAll(Collections.nCopies(menu.size() / chance.pick(List.of(5, 15)), Action.DELETE));
+    }
     if (world.mix.deploys()) {
       menu.addAll(Collections.nCopies(2, Action.DEPLOY));
       menu.addAll(Collections.nCopies(4, Action.GIFT));
@@ -78,7 +84,8 @@ final class Workload {
     Node node = chance.pick(fleet.serving());
     for (int left = chance.percent(20) ? chance.between(2, 4) : 1; left > 0; left--) {
       Node actor = chance.percent(70) ? node : chance.pick(fleet.serving());
-      Action action = chance.pick(menu);
+      Action action = pickFor(actor);
+      actor.thaw();
       actor.server.scheduler().schedule(chance.millis(1, 30), () -> perform(actor, action));
     }
   }
@@ -88,6 +95,19 @@ final class Workload {
     if (world.mix.players().contains(recipient) && !fleet.serving().isEmpty()) {
       market.gift(chance.pick(fleet.serving()), recipient);
     }
+  }
+
+  /** A stateless server has no sessions, so it updates shared profiles instead. */
+  private Action pickFor(Node node) {
+    Action action = chance.pick(menu);
+    if (!node.isStateless()) {
+      return action;
+    }
+    return switch (action) {
+      case UPDATE, RESIZE -> Action.SHARED_UPDATE;
+      case LOAD, CANCELLED_LOAD -> Action.TRADE;
+      default -> action;
+    };
   }
 
   private void perform(Node node, Action action) {
@@ -106,7 +126,10 @@ final class Workload {
       case SHARED_UPDATE ->
           updateShared(
               node,
-              chance.pick(chance.percent(80) ? world.mix.banks() : world.mix.players()),
+              chance.pick(
+                  chance.percent(world.mix.percentOnBanks())
+                      ? world.mix.banks()
+                      : world.mix.players()),
               market.mint(),
               chance.percent(25) ? resize() : UnaryOperator.identity());
       case VIEW -> view(node, chance.pick(world.mix.profiles()), value -> {});
@@ -115,6 +138,9 @@ final class Workload {
       case TRADE_BY_MAIL -> market.trade(node, true);
       case GIFT -> market.gift(node, chance.pick(world.mix.players()));
       case RECEIPT -> market.redeem(node);
+      case CLAIM -> claim(node, chance.pick(world.mix.players()));
+      case INTERCEPT -> market.intercept(node);
+      case DELETE -> market.delete(node);
       case RETRY -> market.retry(node);
       case LOOK_UP -> market.lookUp(node);
       case RESTART -> restart(node);
@@ -144,21 +170,38 @@ final class Workload {
       Node node, ProfileId id, Goods offered, UnaryOperator<Wallet> edit) {
     Goods minted = node.release.knownPartOf(offered);
     Change change = node.world.model.begin(Change.Kind.SHARED_UPDATE);
-    change.mint(minted);
+
+    Invocation call = new Invocation(node, change, minted);
     CompletableFuture<StoredWallet> update =
-        node.shared(id, change, owners -> change.setOwners(id, owners))
-            .updateAndSave(node.recorded(change, id, wallet -> edit.apply(wallet.plus(minted))));
+        node.shared(id, false, change, owners -> change.setOwners(id, owners))
+            .updateAndSave(node.recorded(call, id, wallet -> edit.apply(wallet.plus(minted))));
     node.watch(
-        () -> change + " on " + id,
+        () -> call + " on " + id,
         update,
         (saved, failure) -> {
           if (failure == null) {
-            node.world.model.apply(change);
+            node.world.tally.count(Tally.Path.HANDLER_UPDATED, node.isStateless() ? 1 : 0);
+            node.world.model.apply(call.last());
           } else if (!(failure instanceof OutcomeUnknownException)) {
-            node.world.model.deny(change, "refused");
+            node.world.model.deny(call.last(), "refused");
           }
         });
     return update;
+  }
+
+  private void claim(Node node, ProfileId id) {
+    Seat seat = node.seatOf(id);
+    boolean takesAll = !world.refusingMail && !world.mix.deploys();
+    long askedAt = world.model.now();
+    node.watch(
+        () -> "claim the mail of " + id,
+        seat != null ? seat.profile.claimMail() : node.storeOf(id).shared(id.key()).claimMail(),
+        (claimed, failure) -> {
+          if (failure == null && takesAll) {
+            world.tally.count(Tally.Path.MAIL_CLAIMED_ON_DEMAND);
+            world.model.claimedAll(id, askedAt);
+          }
+        });
   }
 
   private CompletableFuture<?> load(Node node) {

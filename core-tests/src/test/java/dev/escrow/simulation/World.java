@@ -30,6 +30,7 @@ final class World {
   final Model model = new Model(found -> fail(found.kind(), found.detail()));
   LateCopies lateCopies;
   boolean refusingMail;
+  boolean stormy;
 
   private final @Nullable List<String> trace;
   private @Nullable Violation violation;
@@ -42,7 +43,10 @@ final class World {
     this.cluster =
         TestCluster.withSeed(
             chance.seed(),
-            table -> lateCopies = new LateCopies(traced ? new Wiretap(table, this) : table, this));
+            table ->
+                lateCopies =
+                    new LateCopies(
+                        new Index(traced ? new Wiretap(table, this) : table, this), this));
   }
 
   long nanos() {

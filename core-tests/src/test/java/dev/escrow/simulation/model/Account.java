@@ -21,6 +21,9 @@ final class Account {
   /** Whether some call may rightly have stored the template as it is. */
   boolean mayHoldTemplate;
 
+  /** Whether any body has tried to delete it. */
+  boolean mayBeDeleted;
+
   /** When its latest erasure was done; {@link Model#NEVER} during one; negative with none. */
   long erasedUntil = -1;
 
@@ -36,8 +39,8 @@ final class Account {
   }
 
   /**
-   * A revision that was durable at that moment, and that neither the seen one nor an erasure
-   * covers.
+   * A revision that was durable at that moment, and that neither the seen one nor the end of its
+   * life covers.
    */
   @Nullable Revision missedBy(@Nullable Revision seen, long moment) {
     for (Revision.Life life : lives) {
@@ -49,9 +52,10 @@ final class Account {
     return null;
   }
 
-  /** Whether an erasure may be why a reader saw nothing of this life. */
+  /** Whether an erasure or a deletion may be why a reader saw nothing of this life. */
   boolean mayHaveEnded(Revision.Life life, @Nullable Revision seen) {
-    return (seen == null || seen.life != life) && mayBeErasedSince(life.bornAt);
+    return (seen == null || seen.life != life)
+        && (mayBeErasedSince(life.bornAt) || !life.possibleDeletions().isEmpty());
   }
 
   boolean mayBeErasedSince(long moment) {

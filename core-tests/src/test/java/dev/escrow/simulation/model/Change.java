@@ -36,6 +36,7 @@ public final class Change {
   final List<Read> reads = new ArrayList<>(2);
   final List<Revision> writes = new ArrayList<>(2);
   final List<Account> recipients = new ArrayList<>(0);
+  final List<Account> deleted = new ArrayList<>(0);
   final List<Post> taken = new ArrayList<>(0);
   final Map<ProfileId, Set<String>> owners = new HashMap<>();
   final List<Goods> minted = new ArrayList<>(1);
@@ -89,6 +90,26 @@ public final class Change {
     return false;
   }
 
+  /** Whether the values that it read hold one half of another change, and not the other half. */
+  public boolean readHalfOfAChange() {
+    for (Read one : reads) {
+      for (Revision step = one.revision; step != null; step = step.parent) {
+        for (Revision half : step.change.writes) {
+          if (reads.stream().anyMatch(other -> misses(other, half))) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean misses(Read read, Revision half) {
+    return read.account == half.account
+        && !half.leadsTo(read.revision)
+        && !read.account.mayHaveEnded(half.life, read.revision);
+  }
+
   /** Whether it is a trade or a receipt that cannot commit without a journal record. */
   boolean isInLedger() {
     return id != null || writes.size() + recipients.size() > 1;
@@ -102,7 +123,7 @@ public final class Change {
   boolean mayBeHidden() {
     return ran
         && denial == null
-        && writes.stream().allMatch(write -> write.account.mayBeErasedSince(startedAt))
+        && writes.stream().allMatch(it -> it.isDeletion() || it.account.mayBeErasedSince(startedAt))
         && recipients.stream().allMatch(account -> account.mayBeErasedSince(startedAt));
   }
 

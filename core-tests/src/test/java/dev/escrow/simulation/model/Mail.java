@@ -6,7 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules of mail: a letter leaves its inbox once for each time that it was put there. */
 final class Mail {
+  /** A promise that at some moment between two others, an inbox had none of its earlier letters. */
+  private record Emptied(Account account, long from, long until) {}
+
   private final Model model;
+  private final List<Emptied> emptied = new ArrayList<>();
   private final List<Post> posts = new ArrayList<>();
 
   Mail(Model model) {
@@ -34,7 +38,12 @@ final class Mail {
     return !posts.get(letter.number()).takers.isEmpty();
   }
 
+  void emptied(Account account, long from, long until) {
+    emptied.add(new Emptied(account, from, until));
+  }
+
   void applied(Change change) {
+    change.deleted.forEach(account -> emptied(account, change.startedAt, change.appliedAt));
     for (Post post : change.taken) {
       post.takers.add(change);
       if (post.takers.size() > 1 + post.restorers.size()) {
@@ -55,7 +64,7 @@ final class Mail {
   void exported(Account account, long askedAt, @Nullable Revision data, List<Letter> inbox) {
     inbox.forEach(this::found);
     for (Post post : posts) {
-      if (post.recipient == account && post.restorers.isEmpty() && !account.mayBeErasedSince(0)) {
+      if (isOnlyEverSentTo(account, post) && !post.mayBeIntercepted && !account.mayBeDeleted) {
         boolean taken = post.takers.stream().anyMatch(taker -> taker.writes.get(0).leadsTo(data));
         boolean waiting = inbox.contains(post.letter);
         if (taken ? waiting : !waiting && post.sender.appliedAt < askedAt) {
@@ -66,9 +75,22 @@ final class Mail {
     }
   }
 
+  private static boolean isOnlyEverSentTo(Account account, Post post) {
+    return post.recipient == account && post.restorers.isEmpty() && !account.mayBeErasedSince(0);
+  }
+
+  private void requireKept(Emptied promise, Post post) {
+    if (isOnlyEverSentTo(promise.account, post)
+        && post.sender.appliedAt < promise.from
+        && post.takers.stream().allMatch(taker -> taker.startedAt > promise.until)) {
+      model.fail(Violation.Kind.MAIL_LEFT_BEHIND, post + " outlasted a claim or a deletion");
+    }
+  }
+
   /** For when every inbox is empty. Enters the mail that erasures destroyed. */
   void finish(Books books) {
     for (Post post : posts) {
+      emptied.forEach(promise -> requireKept(promise, post));
       long waiting = post.waiting();
       if (waiting < 0) {
         model.fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.takers);

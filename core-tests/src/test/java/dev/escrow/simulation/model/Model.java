@@ -1,5 +1,7 @@
 package dev.escrow.simulation.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
 import java.util.ArrayList;
@@ -58,6 +60,29 @@ public final class Model {
     return change;
   }
 
+  /** Starts another run of a change's function. The earlier run must then never apply. */
+  public Change again(Change earlier) {
+    deny(earlier, "run again");
+    Change change =
+        new Change(
+            changes.size(),
+            earlier.kind,
+            earlier.id,
+            earlier.named,
+            earlier.startedAt,
+            earlier.week);
+    changes.add(change);
+    if (change.id != null) {
+      ids.attempted(change);
+    }
+
+    change.owners.putAll(earlier.owners);
+    accounts
+        .values()
+        .forEach(it -> it.ownersOnly.replaceAll((owners, by) -> by == earlier ? change : by));
+    return change;
+  }
+
   /** Notes a value that was handed to the change's function. */
   public void read(Change change, ProfileId profile, Wallet value) {
     change.ran = true;
@@ -96,6 +121,38 @@ public final class Model {
     return write(change, profile, after.stamped(before.stamp()));
   }
 
+  /**
+   * Notes that the change deletes a value that it has read. Its goods are the caller's to place.
+   */
+  public void delete(Change change, ProfileId profile, Wallet value) {
+    account(profile).mayBeDeleted = true;
+    change.deleted.add(account(profile));
+    if (revisionOf(value) == null) {
+      change.mint(value.goods()); // No life has begun, so the template's goods are counted here.
+    } else {
+      Revision end = requireNonNull(revisionOf(write(change, profile, value.minus(value.goods()))));
+      end.life.deletions.add(end);
+    }
+  }
+
+  /** Notes what a body was told of whether a value that it has read is stored. */
+  public void exists(ProfileId profile, Wallet value, boolean said) {
+    boolean template = revisionOf(value) == null;
+    if (said ? template && !account(profile).mayHoldTemplate : !template) {
+      fail(Violation.Kind.FALSE_ANSWER, profile + " was " + value + ", and exists was " + said);
+    }
+  }
+
+  /** Notes a stamp that a head shows to the game's index, which must be of a committed value. */
+  public void indexed(ProfileId profile, int stamp) {
+    Revision shown = revisionAt(stamp);
+    if (shown == null || !shown.account.id.equals(profile)) {
+      fail(Violation.Kind.WRONG_ATTRIBUTE, profile + " showed " + shown);
+    } else {
+      prove(shown);
+    }
+  }
+
   /** Whether the ledger must show a trade or a receipt between two values of one profile. */
   public boolean tradedBetween(Wallet earlier, Wallet later) {
     Revision first = revisionOf(earlier);
@@ -127,6 +184,18 @@ public final class Model {
     return write(claim, post.recipient.id, value.plus(letter.goods()));
   }
 
+  /** Notes that a body takes a letter out of an inbox. Its goods are the caller's to place. */
+  public void take(Change change, Letter letter) {
+    Post post = mail.found(letter);
+    post.mayBeIntercepted = true;
+    change.taken.add(post);
+  }
+
+  /** Notes the promise that no letter which was durable at that moment is still in the inbox. */
+  public void claimedAll(ProfileId profile, long askedAt) {
+    mail.emptied(account(profile), askedAt, now());
+  }
+
   /** Notes that an import takes a letter out of the inbox, and with it the goods. */
   public void remove(Change change, Letter letter) {
     change.taken.add(mail.found(letter));
@@ -154,6 +223,11 @@ public final class Model {
   public long gemsAt(int stamp) {
     Revision revision = revisionAt(stamp);
     return (revision == null ? Wallet.TEMPLATE : revision.value).gems();
+  }
+
+  /** Whether a body has tried to take the letter. */
+  public boolean mayBeIntercepted(Letter letter) {
+    return mail.found(letter).mayBeIntercepted;
   }
 
   /** Whether the letter is known to be durable in its recipient. */
@@ -214,7 +288,7 @@ public final class Model {
     Revision seen = identify(profile, value);
     if (seen != null) {
       if (seen.life.goneAt < askedAt) {
-        fail(Violation.Kind.RESURRECTED, seen + " was read after its erasure");
+        fail(Violation.Kind.RESURRECTED, seen + " was read after its erasure or deletion");
       }
       prove(seen);
     }
@@ -226,6 +300,10 @@ public final class Model {
     for (Revision.Life life : account.lives) {
       if (life.tipAt(askedAt) != null && account.mayHaveEnded(life, seen)) {
         life.goneAt = Math.min(life.goneAt, now());
+        List<Revision> deletions = life.possibleDeletions();
+        if (deletions.size() == 1 && !account.mayBeErasedSince(life.bornAt)) {
+          prove(deletions.get(0));
+        }
       }
     }
   }
@@ -268,6 +346,11 @@ public final class Model {
     }
   }
 
+  /** Whether a deletion of the profile is known to have applied. */
+  public boolean wasDeleted(ProfileId profile) {
+    return account(profile).lives.stream().anyMatch(it -> it.tip != null && it.tip.isDeletion());
+  }
+
   /** Whether anyone has begun to erase the profile. */
   public boolean wasErased(ProfileId profile) {
     return account(profile).mayBeErasedSince(0);
@@ -290,6 +373,7 @@ public final class Model {
       last.forEach((profile, value) -> observed(profile, now(), value));
     }
     ids.finish();
+    accounts.values().forEach(account -> account.lives.forEach(it -> requireWholeEnd(account, it)));
     Books books = new Books();
     for (Change change : changes) {
       if (change.isApplied()) {
@@ -316,6 +400,18 @@ public final class Model {
     return stamp < 1 || stamp > revisions.size() ? null : revisions.get(stamp - 1);
   }
 
+  /** Of several deletions whose outcomes were never told, one must account for a life's end. */
+  private void requireWholeEnd(Account account, Revision.Life life) {
+    Revision tip = life.tip;
+    if (tip != null
+        && life.goneAt != NEVER
+        && !tip.isDeletion()
+        && !account.mayBeErasedSince(life.bornAt)
+        && life.possibleDeletions().stream().noneMatch(it -> it.change.mayBeHidden())) {
+      fail(Violation.Kind.NOT_CONSERVED, tip + " is gone, and no deletion of it applied in full");
+    }
+  }
+
   /** Each life began with the template's coins. An erased one took its goods with it. */
   private static void count(Account account, Wallet last, Books books) {
     books.minted(Wallet.TEMPLATE.goods());
@@ -337,6 +433,9 @@ public final class Model {
       fail(Violation.Kind.FORKED_HISTORY, tip + " and " + revision + " are both durable");
     }
     revision.life.tip = revision;
+    if (revision.isDeletion()) {
+      revision.life.goneAt = Math.min(revision.life.goneAt, now());
+    }
     List<Change> makers = new ArrayList<>();
     for (Revision step = revision; step != null && !step.isDurable(); step = step.parent) {
       step.durableAt = now();

@@ -52,6 +52,54 @@ class ModelTest {
   }
 
   @Test
+  void anEarlierRunOfAFunctionMayNotApply() {
+    Change first = model.begin(Change.Kind.SHARED_UPDATE);
+    Wallet once = add(first, ANN, Wallet.TEMPLATE, 5);
+    Change second = model.again(first);
+    add(second, ANN, once, 5);
+
+    model.apply(second);
+
+    assertThat(found).containsExactly(Kind.DENIED_YET_APPLIED);
+  }
+
+  @Test
+  void onlyADeletionThatMayHaveAppliedExcusesAMissingProfile() {
+    Change deletion = deletionOfAnn();
+    model.deny(deletion, "aborted");
+
+    model.observed(ANN, model.now(), Wallet.TEMPLATE);
+
+    assertThat(found).containsExactly(Kind.STALE_READ);
+  }
+
+  @Test
+  void halfOfAnUnansweredDeletionIsFound() {
+    add(deletionOfAnn(), BOB, Wallet.TEMPLATE, 100);
+
+    model.finish(Map.of(ANN, Wallet.TEMPLATE, BOB, Wallet.TEMPLATE));
+
+    assertThat(found).contains(Kind.STALE_READ);
+  }
+
+  @Test
+  void aDeletedValueMayNotComeBack() {
+    model.apply(deletionOfAnn());
+
+    model.observed(ANN, model.now(), Wallet.TEMPLATE.stamped(1));
+
+    assertThat(found).contains(Kind.RESURRECTED);
+  }
+
+  private Change deletionOfAnn() {
+    Wallet stored = add(model.begin(Change.Kind.SHARED_UPDATE), ANN, Wallet.TEMPLATE, 0);
+    Change deletion = trade("sale");
+    model.read(deletion, ANN, stored);
+    model.delete(deletion, ANN, stored);
+    return deletion;
+  }
+
+  @Test
   void aDuplicateThatAppliedIsFound() {
     Change first = trade("offer");
     Wallet once = add(first, ANN, Wallet.TEMPLATE, 0);

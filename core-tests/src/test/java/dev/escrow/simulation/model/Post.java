@@ -12,8 +12,11 @@ final class Post {
   /** The imports that would put it back in the inbox, applied or not. */
   final List<Change> restorers = new ArrayList<>(0);
 
-  /** The applied claims and imports that took it out of the inbox. */
+  /** The applied changes that took it out of the inbox. */
   final List<Change> takers = new ArrayList<>(1);
+
+  /** Whether a body has tried to take it, so that it need not end up in its recipient. */
+  boolean mayBeIntercepted;
 
   Post(Letter letter, Change sender, Account recipient) {
     this.letter = letter;

@@ -1,11 +1,13 @@
 package dev.escrow.simulation.model;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One value that a function made, and the value that it made it from. */
 final class Revision {
-  /** The revisions that grow from one use of the template. Only an erasure ends a life. */
+  /** The revisions that grow from one use of the template. An erasure or a deletion ends it. */
   static final class Life {
     final long bornAt;
 
@@ -14,8 +16,20 @@ final class Revision {
 
     long goneAt = Model.NEVER;
 
+    /** The revisions that would end it, durable or not. */
+    final List<Revision> deletions = new ArrayList<>(0);
+
     Life(long bornAt) {
       this.bornAt = bornAt;
+    }
+
+    /** The deletions that have applied, or that still may have. */
+    List<Revision> possibleDeletions() {
+      return deletions.isEmpty()
+          ? List.of()
+          : deletions.stream()
+              .filter(it -> it.change.denial == null && (tip == null || tip.leadsTo(it)))
+              .toList();
     }
 
     /** The newest revision that was known to be durable at that moment. */
@@ -50,6 +64,10 @@ final class Revision {
   /** Null is the template, which belongs to its key. */
   static Set<String> ownersOf(@Nullable Revision revision, Account account) {
     return revision == null ? Set.of(account.id.key()) : revision.owners;
+  }
+
+  boolean isDeletion() {
+    return life.deletions.contains(this);
   }
 
   boolean isDurable() {

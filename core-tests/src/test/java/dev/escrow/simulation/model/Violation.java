@@ -28,10 +28,18 @@ public record Violation(Kind kind, String detail) {
     MISSED_REPLAY,
     MAIL_APPLIED_TWICE,
     MAIL_LOST,
+    /** A claim on demand or a deletion succeeded, and an earlier letter was still in the inbox. */
+    MAIL_LEFT_BEHIND,
+    /** A head showed the game's index a value that the profile did not have. */
+    WRONG_ATTRIBUTE,
+    /** A stateless server answered from half of another transaction. */
+    TORN_READ,
+    /** A stateless server had a request out, or a lock, after it had answered every call. */
+    WORK_AFTER_ANSWER,
     /** An export had a letter both in the profile and in its inbox, or in neither. */
     TORN_EXPORT,
     NOT_CONSERVED,
-    /** Data was seen after its erasure. */
+    /** Data was seen after its erasure or deletion. */
     RESURRECTED,
     /** A call failed in a way that no injected fault explains, such as damaged data. */
     UNEXPECTED_ERROR,
