@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.escrow.admin.Admin;
 import dev.escrow.admin.Finding;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.error.IncompatibleDataException;
@@ -25,6 +26,7 @@ import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -183,7 +185,7 @@ record Inspection(
     if (lock == null && pending == null) {
       return Futures.done();
     }
-    return (lock == null ? completedFuture(true) : hasStopped(lock.server(), lock.isStateless()))
+    return (lock == null ? isPendingAbandoned(head) : hasStopped(lock.server(), lock.isStateless()))
         .thenCompose(
             abandoned ->
                 abandoned && pending != null
@@ -192,11 +194,39 @@ record Inspection(
         .thenCompose(stays -> stays ? Futures.done() : freeIfUnchanged(head));
   }
 
+  /**
+   * A stateless server writes a pending with no lock. An undecided one may be a trade in progress,
+   * and a decided one is left for the next write, until it would keep its record from being pruned.
+   */
+  private CompletableFuture<Boolean> isPendingAbandoned(Head head) {
+    if (!isOptimistic(head)) {
+      return completedFuture(true);
+    }
+    Instant prunable = job.now().minus(Admin.SHORTEST_RETENTION);
+    Link pending = requireNonNull(head.content().pending()).link();
+    Ledger ledger = new Ledger(job);
+    return ledger
+        .read(pending)
+        .thenCompose(
+            decided ->
+                decided.isEmpty()
+                    ? waitOutLease()
+                        .thenCompose(waited -> ledger.read(pending))
+                        .thenApply(Optional::isEmpty)
+                    : completedFuture(decided.get().entry().time().isBefore(prunable)));
+  }
+
+  private static boolean isOptimistic(Head head) {
+    return head.lock() == null && head.version().sequence() == 0;
+  }
+
   /** A stateless server has no beat, so it gets the time of its lease to move on. */
   private CompletableFuture<Boolean> hasStopped(String server, boolean stateless) {
-    return stateless
-        ? job.loop().sleep(Lock.Lease.STATELESS_TTL).thenApply(waited -> true)
-        : servers.isDead(server);
+    return stateless ? waitOutLease() : servers.isDead(server);
+  }
+
+  private CompletableFuture<Boolean> waitOutLease() {
+    return job.loop().sleep(Lock.Lease.STATELESS_TTL).thenApply(waited -> true);
   }
 
   /** A server that closed after the scan passed has no beat either, but has let go. */
@@ -229,8 +259,7 @@ record Inspection(
       report(Finding.Kind.DEAD_LOCK, address, address + " is locked by dead server " + server);
     }
     // A stateless server leaves its pendings for the next write to settle.
-    if (head.content().pending() != null
-        && (head.lock() != null || head.version().sequence() > 0)) {
+    if (head.content().pending() != null && !isOptimistic(head)) {
       report(Finding.Kind.DANGLING_PENDING, address, address + " has an unsettled transaction");
     }
   }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A profile and its inbox, read so that a message that is claimed meanwhile is in exactly one. */
+/** A profile and its inbox, read so that whatever moves between them is in exactly one. */
 record ProfileAndInbox(Stored profile, Stored inbox) {
   static CompletableFuture<ProfileAndInbox> read(Job job, ProfileId id) {
     Address inbox = Address.inboxOf(id);
@@ -22,12 +22,15 @@ record ProfileAndInbox(Stored profile, Stored inbox) {
                         mail ->
                             Stored.read(job, Address.profile(id))
                                 .thenCompose(
-                                    data -> new ProfileAndInbox(data, mail).ifUnclaimed(job))));
+                                    data -> new ProfileAndInbox(data, mail).ifConsistent(job))));
   }
 
-  /** The inbox was read first, so only a claim since then can have put a message in both. */
-  private CompletableFuture<Optional<ProfileAndInbox>> ifUnclaimed(Job job) {
-    if (inbox.letters().isEmpty()) {
+  /**
+   * The inbox was read first, so the two disagree only if a transaction has changed both since
+   * then. Mail from others changes the inbox alone, and so never makes this read again.
+   */
+  private CompletableFuture<Optional<ProfileAndInbox>> ifConsistent(Job job) {
+    if (profile.last() == null) {
       return completedFuture(Optional.of(this));
     }
     List<Recorded> since = new ArrayList<>();
@@ -43,7 +46,7 @@ record ProfileAndInbox(Stored profile, Stored inbox) {
                         since::add))
         .thenApply(
             end ->
-                since.stream().anyMatch(Recorded::isClaimOrImport)
+                since.stream().anyMatch(it -> it.entry().memberAt(profile.address()).isPresent())
                     ? Optional.empty()
                     : Optional.of(this));
   }
