@@ -73,6 +73,19 @@ Resources:
               - dynamodb:Scan
             Resource: !GetAtt Table.Arn
 
+  QueryIndexesPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: What a game also needs if it queries its own indexes
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: QueryIndexes
+            Effect: Allow
+            Action:
+              - dynamodb:Query
+            Resource: !Sub "${Table.Arn}/index/*"
+
   OperatorPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -103,5 +116,7 @@ Outputs:
     Value: !Ref GameServerPolicy
   ListKeysPolicyArn:
     Value: !Ref ListKeysPolicy
+  QueryIndexesPolicyArn:
+    Value: !Ref QueryIndexesPolicy
   OperatorPolicyArn:
     Value: !Ref OperatorPolicy

@@ -50,7 +50,7 @@ resource "aws_dynamodb_table" "escrow" {
 }
 
 resource "aws_iam_policy" "escrow" {
-  for_each = toset(["game-server", "list-keys", "operator"])
+  for_each = toset(["game-server", "list-keys", "query-indexes", "operator"])
 
   # IAM names are global and table names are not, so a suffix keeps Regions apart.
   name_prefix = "${substr(var.table_name, 0, 80)}-${each.key}-"
@@ -66,6 +66,6 @@ output "stream_arn" {
 }
 
 output "policy_arns" {
-  description = "By name: game-server, list-keys and operator"
+  description = "By name: game-server, list-keys, query-indexes and operator"
   value       = { for name, policy in aws_iam_policy.escrow : name => policy.arn }
 }

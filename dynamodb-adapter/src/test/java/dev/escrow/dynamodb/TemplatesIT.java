@@ -108,6 +108,16 @@ class TemplatesIT {
         .contains('"' + file + '"', "table_arn = aws_dynamodb_table.escrow.arn");
   }
 
+  @Test
+  void bothGrantQueriesOnTheTablesIndexesAlone() throws IOException {
+    JsonNode policy = Infra.policy("query-indexes", "${Table.Arn}");
+
+    assertThat(policy.findValuesAsText("Resource")).containsOnly("${Table.Arn}/index/*");
+    assertThat(Infra.resource("QueryIndexesPolicy").at("/Properties/PolicyDocument"))
+        .isEqualTo(policy);
+    assertThat(Infra.terraform()).contains("\"query-indexes\"");
+  }
+
   private static TableDescription createdTable() {
     String name = Server.newTable();
     return Server.CLIENT.describeTable(request -> request.tableName(name)).join().table();
