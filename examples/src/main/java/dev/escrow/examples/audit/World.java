@@ -3,6 +3,7 @@ package dev.escrow.examples.audit;
 import dev.escrow.Outcome;
 import dev.escrow.examples.game.Game;
 import dev.escrow.examples.game.Goods;
+import dev.escrow.examples.game.GuildBank;
 import dev.escrow.examples.game.Replies;
 import dev.escrow.examples.game.Shop;
 import java.util.Collections;
@@ -37,8 +38,9 @@ public record World(Map<String, Goods> starters) {
     return starters.values().stream().reduce(Goods.NONE, Goods::plus);
   }
 
-  /** Gives each player, who must be offline, the starter goods. This blocks. */
+  /** Founds the guild, and gives each player the starter goods. This blocks. */
   public void populate(Game game) {
+    GuildBank.found(game, GUILD).join();
     starters.forEach(
         (name, goods) -> {
           CompletableFuture<Outcome> grant =

@@ -1,5 +1,6 @@
 package dev.escrow.examples.chaos;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class Books {
   }
 
   private final Map<String, Trade> trades = new HashMap<>();
+  private final Map<String, Report.Route> routes = new HashMap<>();
   private int joins;
   private int commits;
 
@@ -37,12 +39,18 @@ final class Books {
       return;
     }
     commits += report.kind() == Report.Kind.COMMITTED ? 1 : 0;
+    routes.putIfAbsent(report.id(), report.route());
     Trade fresh = new Trade(report.id(), report.transfers(), 0, 0, 0);
     trades.put(report.id(), trades.getOrDefault(report.id(), fresh).after(report.kind()));
   }
 
   synchronized List<Trade> trades() {
     return List.copyOf(trades.values());
+  }
+
+  /** How many of these trades took this route. */
+  synchronized long count(Collection<String> ids, Report.Route route) {
+    return ids.stream().filter(id -> routes.get(id) == route).count();
   }
 
   synchronized int joins() {

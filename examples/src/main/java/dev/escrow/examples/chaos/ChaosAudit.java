@@ -54,6 +54,10 @@ final class ChaosAudit {
         "  Trades: %d begun, %d reported as committed, %d in the journal.%n",
         trades.size(), trades.stream().filter(Books.Trade::toldApplied).count(), committed.size());
     out.printf(
+        "  In the journal: %d between two servers, and %d by stateless servers.%n",
+        books.count(committed, Report.Route.REMOTE),
+        books.count(committed, Report.Route.STATELESS));
+    out.printf(
         "  Cut off by a kill: %d, of which %d had committed and %d had not.%n",
         cutOff.size(), keptByRecovery, cutOff.size() - keptByRecovery);
     out.printf("  Prepared but undecided, and ruled out by recovery: %d.%n", ruledOut());

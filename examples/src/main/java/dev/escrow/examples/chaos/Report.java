@@ -13,8 +13,9 @@ import java.util.List;
  *
  * @param id the transaction's id, or the key of the player who joined
  * @param transfers for {@link Kind#BEGUN}, what the trade does if it commits
+ * @param route for {@link Kind#BEGUN}, how the trade reaches its players
  */
-record Report(Kind kind, String id, List<Transfer> transfers) {
+record Report(Kind kind, String id, List<Transfer> transfers, Route route) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   enum Kind {
@@ -25,11 +26,24 @@ record Report(Kind kind, String id, List<Transfer> transfers) {
     ABORTED
   }
 
+  enum Route {
+    /** Through sessions on the server that runs it. */
+    LOCAL,
+    /** Through one such session, and a loan from another server. */
+    REMOTE,
+    /** From a server that has no sessions. */
+    STATELESS
+  }
+
   /** Goods that go from one account to another. An account is a player or the guild. */
   record Transfer(String from, String to, Goods goods) {}
 
   Report(Kind kind, String id) {
     this(kind, id, List.of());
+  }
+
+  Report(Kind kind, String id, List<Transfer> transfers) {
+    this(kind, id, transfers, Route.LOCAL);
   }
 
   static Report parse(String line) throws IOException {

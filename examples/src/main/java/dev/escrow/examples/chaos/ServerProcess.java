@@ -42,7 +42,7 @@ final class ServerProcess {
             "-XX:-UsePerfData",
             "-Xmx256m",
             // Waking to find its locks gone is an error in a real game, and the point here.
-            "-Dorg.slf4j.simpleLogger.log.dev.escrow.internal.session.LockedProfile=off",
+            "-Dorg.slf4j.simpleLogger.log.dev.escrow.internal.session.Session=off",
             "--enable-native-access=ALL-UNNAMED",
             "-Dsun.misc.unsafe.memory.access=allow",
             "-cp",

@@ -6,6 +6,7 @@ import dev.escrow.dynamodb.DynamoDbStorage;
 import dev.escrow.examples.audit.World;
 import dev.escrow.examples.backend.Backend;
 import dev.escrow.examples.backend.Pause;
+import dev.escrow.examples.chaos.Report.Route;
 import dev.escrow.examples.game.Game;
 import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.game.Lobby;
@@ -19,13 +20,20 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.LoggerFactory;
 
-/** One game server process. It trades until it is killed, or its standard input closes. */
+/**
+ * One process, with a game server and a stateless one. It trades until it is killed, or its
+ * standard input closes.
+ */
 final class Worker {
   static final World WORLD = cast();
   static final Duration DEAD_AFTER = Duration.ofMillis(1500);
 
   private static final int PLAYERS = 48;
-  private static final int TRADERS = 4;
+
+  /** The last few players never log in, so that stateless servers also write without locks. */
+  private static final int EVER_ONLINE = 36;
+
+  private static final int TRADERS = 3;
 
   /** Short, so that traders move on to other players and do not queue behind a dead server. */
   private static final Duration WAIT_LIMIT = Duration.ofMillis(600);
@@ -63,8 +71,11 @@ final class Worker {
     Lobby lobby = new Lobby(game, (player, reason) -> {});
     repeat(() -> admitSomeone(lobby));
     for (int i = 0; i < TRADERS; i++) {
-      repeat(new Trader(game, lobby)::trade);
+      repeat(new Trader(game, lobby, Route.LOCAL)::trade);
     }
+    Game handler = Game.on(Escrow.on(storage).stateless().timings(timings).build());
+    repeat(new Trader(game, lobby, Route.REMOTE)::trade);
+    repeat(new Trader(handler, new Lobby(handler, (player, reason) -> {}), Route.STATELESS)::trade);
     // The pipe closes when the supervisor ends, however it ends.
     System.in.transferTo(OutputStream.nullOutputStream());
     Runtime.getRuntime().halt(0);
@@ -72,7 +83,7 @@ final class Worker {
 
   /** Takes a player from whichever server has them: live, paused or dead. */
   private static void admitSomeone(Lobby lobby) {
-    String name = WORLD.players().get(ThreadLocalRandom.current().nextInt(PLAYERS));
+    String name = WORLD.players().get(ThreadLocalRandom.current().nextInt(EVER_ONLINE));
     if (lobby.online().stream().noneMatch(session -> session.key().equals(name))) {
       lobby.join(name).thenRun(() -> new Report(Report.Kind.JOINED, name).send());
     }

@@ -39,7 +39,7 @@ public final class Auctions {
   private final Game game;
   private final SharedProfile<House> house;
 
-  /** The auction house of this name. Making one costs nothing. */
+  /** The auction house of this name, which the game chooses and no client does. */
   public Auctions(Game game, String name) {
     this.game = game;
     this.house = game.auctions().shared(name);

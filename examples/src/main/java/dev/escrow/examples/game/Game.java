@@ -18,6 +18,7 @@ public record Game(
             .store("players", Player.class)
             .template(Player.NEW)
             .mail(Parcel.class, Player::receive)
+            .allowRemoteTransactions()
             .build(),
         escrow.store("guilds", Goods.class).template(Goods.NONE).build(),
         escrow.store("auctions", Auctions.House.class).template(Auctions.House.EMPTY).build());

@@ -19,7 +19,14 @@ public final class GuildBank {
   /** The bank of this guild. Making one costs nothing. */
   public GuildBank(Game game, String guild) {
     this.escrow = game.escrow();
-    this.vault = game.guilds().shared(guild);
+    this.vault = game.guilds().existing(guild);
+  }
+
+  /**
+   * Creates a guild's empty vault, unless it has one. Until then its bank refuses every request.
+   */
+  public static CompletableFuture<Goods> found(Game game, String guild) {
+    return game.guilds().shared(guild).updateAndSave(held -> held);
   }
 
   /** The id of a request's transaction. Ids are global, so it holds the member's key. */

@@ -18,7 +18,8 @@ public final class Post {
    * the parcel exactly once, wherever the recipient next is.
    *
    * @param requestId from the sender's client, which sends the same one when it retries
-   * @param recipient check first that this player exists: any key has an inbox
+   * @param recipient a name that the sender typed; the outcome is {@code NOT_FOUND} if nobody has
+   *     it
    */
   public static CompletableFuture<Outcome> send(
       Game game,
@@ -38,7 +39,7 @@ public final class Post {
                 tx.abort("You do not have that to send.");
               }
               tx.update(sender, player -> player.minus(contents));
-              tx.send(game.players(), recipient, parcel);
+              tx.send(game.players().existing(recipient), parcel);
             });
   }
 }

@@ -46,7 +46,7 @@ public final class Replies {
       case ID_IN_USE -> "Someone else got there first.";
       case SAME_PROFILE -> "You cannot trade with yourself.";
       case POLICY_RESTRICTED -> "One of you may not trade this.";
-      case NOT_FOUND -> "There is no such player.";
+      case NOT_FOUND -> "There is no such player, guild or listing.";
       case INBOX_NOT_EMPTY -> "Open your mail first.";
       case INBOX_FULL -> "Their mailbox is full.";
       case TOO_LARGE -> "There is no room for that.";

@@ -16,6 +16,8 @@ class ChaosIT {
     Run run = Run.of("chaos", "--kills=3", "--servers=3");
 
     assertThat(run.output()).contains("kills 3/3", "pauses 2 (1 past takeover)", "Audit passed");
+    assertThat(run.output())
+        .containsPattern("[1-9]\\d* between two servers, and [1-9]\\d* by stateless servers");
     assertThat(run.exit()).isZero();
     assertThat(ProcessHandle.current().descendants().toList()).isSubsetOf(before);
   }

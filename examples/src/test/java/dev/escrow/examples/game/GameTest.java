@@ -40,7 +40,7 @@ class GameTest {
 
   @Test
   void aPendingSaleIsToldTwice() {
-    server.storage().next(Step.DECIDE).times(8).inject(Fault.DISCONNECT);
+    server.storage().next(Step.DECIDE).times(20).inject(Fault.DISCONNECT);
 
     assertThat(told(Sales.accept(game, offer, alice, bob)))
         .containsExactly("Still being confirmed.", "Done.");
@@ -68,12 +68,22 @@ class GameTest {
 
   @Test
   void oneItemCannotBeDepositedTwiceOver() {
+    GuildBank.found(game, "guild").join();
     GuildBank bank = new GuildBank(game, "guild");
 
     assertThat(told(bank.deposit("1", alice, SWORD.plus(SWORD))))
         .containsExactly("You do not have that to deposit.");
     assertThat(told(bank.withdraw("2", alice, SWORD)))
         .containsExactly("The vault does not hold that.");
+  }
+
+  @Test
+  void nothingGoesToAMistypedName() {
+    assertThat(told(new GuildBank(game, "typo").deposit("1", alice, SWORD)))
+        .containsExactly("There is no such player, guild or listing.");
+    assertThat(told(Post.send(game, "2", alice, "typo", SWORD, "")))
+        .containsExactly("There is no such player, guild or listing.");
+    assertThat(told(Post.send(game, "3", alice, "bob", SWORD, ""))).containsExactly("Done.");
   }
 
   @Test

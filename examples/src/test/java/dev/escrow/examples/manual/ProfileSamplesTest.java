@@ -44,7 +44,8 @@ class ProfileSamplesTest {
   void anOfflineProfileIsUpdatedAndViewed() {
     ProfileStore<Hero> heroes = escrow.store("heroes", Hero.class).template(new Hero(0, 1)).build();
 
-    heroes.shared("bob").updateAndSave(hero -> hero.plus(50)).join(); // durable
+    heroes.shared("bob").updateAndSave(hero -> hero).join(); // creates him from the template
+    heroes.existing("bob").updateAndSave(hero -> hero.plus(50)).join(); // durable
     Optional<ProfileView<Hero>> bob = heroes.view("bob").join();
 
     assertThat(bob.orElseThrow().value().coins()).isEqualTo(50);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Escrow;
+import dev.escrow.Mailbox;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.ProfileStore;
@@ -79,6 +80,7 @@ class TransactionSamplesTest {
 
   @Test
   void mailReachesAPlayerWhoIsOffline() {
+    heroes.shared("carol").updateAndSave(hero -> hero).join();
     Outcome sent =
         escrow
             .atomic(alice)
@@ -86,7 +88,7 @@ class TransactionSamplesTest {
             .run(
                 tx -> {
                   tx.update(alice, hero -> hero.plus(-10));
-                  tx.send(heroes, "carol", new Gift(10));
+                  tx.send(heroes.existing("carol"), new Gift(10));
                 })
             .join();
 
@@ -94,6 +96,27 @@ class TransactionSamplesTest {
     Profile<Hero> carol = heroes.load("carol").join();
     cluster.time().advance(Duration.ofSeconds(1));
     assertThat(carol.get().coins()).isEqualTo(110);
+  }
+
+  @Test
+  void waitingMailIsTakenAndPassedOn() {
+    heroes.send("carol", "gift", new Gift(10)).join();
+
+    Mailbox<Gift> inbox = heroes.inbox("carol", Gift.class);
+    escrow
+        .atomic(inbox)
+        .id("return:carol:week-12")
+        .run(
+            tx -> {
+              for (Gift gift : tx.take(inbox, waiting -> waiting.coins() >= 10)) {
+                tx.send(heroes.existing("alice"), gift);
+              }
+            })
+        .join();
+
+    alice.claimMail().join();
+    assertThat(alice.get().coins()).isEqualTo(110);
+    assertThat(heroes.shared("carol").claimMail().join()).isZero();
   }
 
   private void tell(String message) {

@@ -1,0 +1,5 @@
+/** A request handler in the shape that AWS Lambda calls, written to be copied. */
+@NullMarked
+package dev.escrow.examples.lambda;
+
+import org.jspecify.annotations.NullMarked;
