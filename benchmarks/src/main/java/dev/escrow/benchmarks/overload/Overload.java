@@ -43,7 +43,7 @@ public final class Overload implements Callable<Integer> {
     System.exit(new CommandLine(new Overload()).execute(arguments));
   }
 
-  /** Plays everything in a process of its own, because log levels are global. */
+  /** Plays each scenario once, in a process of its own, because log levels are global. */
   public static void run() throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath = System.getProperty("java.class.path");
@@ -54,7 +54,9 @@ public final class Overload implements Callable<Integer> {
                 "-XX:+ExitOnOutOfMemoryError",
                 "-cp",
                 classPath,
-                Overload.class.getName())
+                Overload.class.getName(),
+                "--usual",
+                "--seed=1")
             .inheritIO()
             .start()
             .waitFor();

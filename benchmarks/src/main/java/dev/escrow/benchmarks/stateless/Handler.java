@@ -7,6 +7,7 @@ import dev.escrow.SharedProfile;
 import dev.escrow.benchmarks.data.Gear;
 import dev.escrow.benchmarks.data.ItemList.Player;
 import dev.escrow.dynamodb.DynamoDbStorage;
+import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class Handler {
 
   enum Request {
     BARE_WRITE,
+    HAND_WRITTEN_SAVE,
     TRADE
   }
 
@@ -45,12 +47,15 @@ public final class Handler {
    * Takes an endpoint, a request, and after how many of DynamoDB's answers to halt, or zero for
    * none. It prints the CPU nanoseconds of the whole process, with its compiler and its collector.
    */
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     DynamoDbClient client = client(URI.create(arguments[0]), Integer.parseInt(arguments[2]));
-    if (Request.valueOf(arguments[1]) == Request.TRADE) {
+    Request request = Request.valueOf(arguments[1]);
+    if (request == Request.TRADE) {
       Escrow escrow = Escrow.on(DynamoDbStorage.create(client, "game")).stateless().build();
       trade(
           escrow, escrow.store("players", Player.class).template(new Player(0, List.of())).build());
+    } else if (request == Request.HAND_WRITTEN_SAVE) {
+      HandWrittenSave.run(client);
     } else {
       Map<String, AttributeValue> item =
           Map.of("pk", AttributeValue.fromS("bare"), "sk", AttributeValue.fromS("bare"));

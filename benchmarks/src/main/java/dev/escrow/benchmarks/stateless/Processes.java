@@ -1,6 +1,7 @@
 package dev.escrow.benchmarks.stateless;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.escrow.Escrow;
 import dev.escrow.ProfileStore;
@@ -15,7 +16,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 
 /** What takes real processes: a cold start, and the next caller's wait after a handler stops. */
 final class Processes {
@@ -29,29 +33,39 @@ final class Processes {
 
   Processes(Rig rig, URI endpoint) {
     this.endpoint = endpoint;
-    next = rig.own(Rig.statelessOn(rig.client(endpoint)));
+    DynamoDbAsyncClient client = rig.client(endpoint);
+    next = rig.own(Rig.statelessOn(client));
     ItemList shape = new ItemList();
     players = shape.storeOn(next);
     for (String key : List.of(Handler.SELLER, Handler.BUYER)) {
       players.shared(key).updateAndSave(none -> shape.ofSize(Shape.KB, key.length())).join();
     }
+    byte[] json = shape.encode(shape.ofSize(Shape.KB, 0));
+    client.putItem(put -> put.tableName("game").item(HandWrittenSave.item(json))).join();
     Many.inTurn(50, () -> Handler.trade(next, players)); // Compiles the code.
   }
 
   void printColdStarts() {
-    List<Double> bare = new ArrayList<>();
-    List<Double> escrow = new ArrayList<>();
-    // They take turns, so that a change in the machine's speed falls on both.
+    Map<Handler.Request, List<Double>> millis = new EnumMap<>(Handler.Request.class);
+    // They take turns, so that a change in the machine's speed falls on all.
     for (int i = 0; i < COLD_STARTS; i++) {
-      bare.add(cpuMillis(Handler.Request.BARE_WRITE));
-      escrow.add(cpuMillis(Handler.Request.TRADE));
+      for (Handler.Request request : Handler.Request.values()) {
+        millis.computeIfAbsent(request, first -> new ArrayList<>()).add(cpuMillis(request));
+      }
     }
-    Table.start(
-            "CPU of a cold start, ms",
-            "to **Escrow**'s first committed trade",
-            "to a bare SDK client's first write",
-            "ratio")
-        .row(Many.median(escrow), Many.median(bare), Many.median(escrow) / Many.median(bare));
+    Table table = Table.start("CPU of a cold start", "until", "ms", "times the bare client's");
+    double bare = Many.median(requireNonNull(millis.get(Handler.Request.BARE_WRITE)));
+    millis.forEach(
+        (request, tries) ->
+            table.row(describe(request), Many.median(tries), Many.median(tries) / bare));
+  }
+
+  private static String describe(Handler.Request request) {
+    return switch (request) {
+      case BARE_WRITE -> "a bare SDK client's first write";
+      case HAND_WRITTEN_SAVE -> "a hand-written update of one profile, with Jackson and zstd";
+      case TRADE -> "**Escrow**'s first committed trade";
+    };
   }
 
   void printStops() {
