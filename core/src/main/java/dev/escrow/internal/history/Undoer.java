@@ -92,7 +92,7 @@ public record Undoer(
     if (!refusals.isEmpty()) {
       return completedFuture(new UndoPlan(false, Map.of(), refusals, Undoer::decline));
     }
-    parties.forEach(party -> types.apply(party.profile().store()));
+    parties.forEach(party -> requireNonNull(types.apply(party.profile().store())));
     return conflictsOf(parties)
         .thenCombine(
             context.loop().work(() -> inversesOf(parties)),
