@@ -24,11 +24,12 @@ class RecipesIT {
   void aGameLoopThatClosesOnItsOwnThreadSavesItsLiveState() {
     Storage storage = new InMemoryStorage();
     GameLoop game = new GameLoop(storage);
-    game.join("alice");
-    while (!game.levelUp()) {
+    var joining = game.heroes().join("alice");
+    while (!joining.isDone()) {
       game.tick();
       Thread.onSpinWait();
     }
+    joining.join().level++;
     game.stop();
 
     assertThat(stored(storage)).isEqualTo(new Hero(100, 2));
