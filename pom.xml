@@ -358,6 +358,18 @@
         <directory>${project.basedir}/target/unchecked</directory>
       </build>
     </profile>
+    <profile>
+      <id>check-table</id>
+      <properties>
+        <example>check-table</example>
+        <example.phase>compile</example.phase>
+        <errorprone>-XDnoChecks</errorprone>
+      </properties>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+        <directory>${project.basedir}/target/unchecked</directory>
+      </build>
+    </profile>
 
     <!-- Runs the market's test in Chromium, in place of every other test. -->
     <profile>

@@ -27,6 +27,16 @@
       <groupId>dev.escrow</groupId>
       <artifactId>escrow-test-fixtures</artifactId>
     </dependency>
+    <!-- check-table runs the contract suite. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>url-connection-client</artifactId>

@@ -3,6 +3,7 @@ package dev.escrow.examples;
 import dev.escrow.examples.chaos.ChaosCommand;
 import dev.escrow.examples.demo.DemoCommand;
 import dev.escrow.examples.market.web.MarketCommand;
+import dev.escrow.examples.tablecheck.TableCheckCommand;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
@@ -13,7 +14,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "examples",
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {DemoCommand.class, ChaosCommand.class, MarketCommand.class})
+    subcommands = {
+      DemoCommand.class,
+      ChaosCommand.class,
+      MarketCommand.class,
+      TableCheckCommand.class
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},

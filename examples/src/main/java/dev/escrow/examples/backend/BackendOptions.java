@@ -56,7 +56,8 @@ public final class BackendOptions {
     }
     if (dynamoDb) {
       String name = table == null ? Backend.TABLE : table;
-      return Backend.dynamoDb(client(command), name, createTable || table == null);
+      return Backend.dynamoDb(
+          client(command, endpoint, region), name, createTable || table == null);
     }
     if (jdbc != null) {
       JdbcStorage storage = JdbcStorage.open(jdbc);
@@ -65,7 +66,9 @@ public final class BackendOptions {
     return memory ? Backend.inMemory() : Backend.local(command.getOut());
   }
 
-  private DynamoDbAsyncClientBuilder client(CommandLine command) {
+  /** A client's settings. An endpoint on this machine gets dummy credentials. */
+  public static DynamoDbAsyncClientBuilder client(
+      CommandLine command, @Nullable URI endpoint, @Nullable String region) {
     DynamoDbAsyncClientBuilder client = DynamoDbAsyncClient.builder();
     if (endpoint != null) {
       if (endpoint.getHost() == null || !String.valueOf(endpoint.getScheme()).matches("https?")) {

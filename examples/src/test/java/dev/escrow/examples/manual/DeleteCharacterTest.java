@@ -28,7 +28,11 @@ class DeleteCharacterTest {
 
   private final Escrow escrow = TestCluster.withSeed(1).start("a").escrow();
   private final ProfileStore<Hero> heroes =
-      escrow.store("heroes", Hero.class).template(new Hero(100, 1)).mail(Long.class, Hero::plus).build();
+      escrow
+          .store("heroes", Hero.class)
+          .template(new Hero(100, 1))
+          .mail(Long.class, Hero::plus)
+          .build();
   private final Profile<Account> account =
       escrow
           .store("accounts", Account.class)

@@ -48,6 +48,8 @@ final class EveryPlayer {
 
   static List<String> backfill(ProfileStore<Hero> heroes, Runnable pace) {
     return visit(
-        heroes, pace, key -> heroes.existing(key).updateAndSave(hero -> hero).thenApply(hero -> true));
+        heroes,
+        pace,
+        key -> heroes.existing(key).updateAndSave(hero -> hero).thenApply(hero -> true));
   }
 }

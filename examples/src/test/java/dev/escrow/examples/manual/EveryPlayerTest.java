@@ -56,9 +56,11 @@ class EveryPlayerTest {
   @Test
   void aBackfillStoresANewAttributeAndReportsWhoWasOnline() {
     game.load("p7").join();
-    ProfileStore<Hero> heroes = heroes(cluster.start("job")).attribute("level", Hero::level).build();
+    TestServer job = cluster.start("job");
+    ProfileStore<Hero> heroes = heroes(job).attribute("level", Hero::level).build();
 
     assertThat(EveryPlayer.backfill(heroes, fiftyASecond)).containsExactly("p7");
+    job.close();
 
     assertThat(KEYS.stream().filter(key -> !new Value.Whole(1).equals(levelAttribute(key))))
         .containsExactly("p7");

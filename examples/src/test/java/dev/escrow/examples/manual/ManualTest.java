@@ -17,7 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern SAMPLE =
-      Pattern.compile("(?:<!-- sample: (\\S+) -->\\s+)?```(?:java|kotlin)\\R(.*?)```", Pattern.DOTALL);
+      Pattern.compile(
+          "(?:<!-- sample: (\\S+) -->\\s+)?```(?:java|kotlin)\\R(.*?)```", Pattern.DOTALL);
   private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
 
   static List<Path> pages() throws IOException {
