@@ -25,7 +25,7 @@ import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 @SuppressWarnings("NullAway.Init") // picocli fills in the fields
 public final class TableCheckCommand implements Callable<Integer> {
   static final String COST =
-      "A run uses about 20,000 write units and 10,000 read units: under 2 US cents on demand.";
+      "A run uses about 20,000 write units and 6,000 read units: under 2 US cents on demand.";
 
   @Spec CommandSpec spec;
 
