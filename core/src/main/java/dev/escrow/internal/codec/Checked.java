@@ -10,6 +10,11 @@ public interface Checked<T> {
   /** The encoding, which nobody may change. It may be made anew for each call. */
   byte[] bytes();
 
+  /** Whether Escrow's own mapper wrote {@link #bytes()}, so that they are certainly JSON. */
+  default boolean isStandardJson() {
+    return false;
+  }
+
   /** The list to store beside {@link #bytes()}. Only a {@link Schema} reads its entries. */
   List<String> migrations();
 }

@@ -45,7 +45,12 @@ final class Frozen<T> implements Checked<T> {
   }
 
   @Override
-  public List<String> migrations() {
+ public boolean isStandardJson() {
+ return true;
+ }
+
+ @Override
+ public List<String> migrations() {
     return migrations;
   }
 

@@ -56,10 +56,20 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
 
   /** What differs between two encodings. No bytes at all stand for no value. Workers only. */
   public static ChangeLog between(byte[] before, byte[] after, int migrations) {
+    return between(before, after, migrations, false);
+  }
+
+  /** As the other {@code between}, but what is known to be JSON is not parsed to make sure. */
+  public static ChangeLog between(byte[] before, byte[] after, int migrations, boolean knownToBeJson) {
     try {
-      return Differ.between(before, after, MAX_BYTES)
+      ChangeLog log =
+          Differ.between(before, after, MAX_BYTES)
           .map(list -> of(new Changes(Changes.Status.KEPT, migrations, list)))
           .orElseGet(() -> without(Changes.Status.TOO_LARGE, migrations));
+      if (!knownToBeJson) {
+        log.parse();
+      }
+      return log;
     } catch (Refusal notJson) {
       return without(Changes.Status.TURNED_OFF, migrations);
     }
@@ -70,7 +80,7 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
     for (Change change : changes.list()) {
       StringJoiner parts = new StringJoiner(",", "[", "]");
       parts.add('"' + SIGNS.get(KINDS.indexOf(change.kind())) + '"');
-      parts.add(print(TextNode.valueOf(change.path())));
+      parts.add(quoted(change.path()));
       change.before().ifPresent(parts::add);
       change.after().ifPresent(parts::add);
       change.within().forEach(parts::add);
@@ -127,6 +137,16 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
     Optional<String> after =
         comes || kind == Change.Kind.REPLACED ? Optional.of(values.remove()) : Optional.empty();
     return new Change(kind, path, before, after, List.copyOf(values));
+  }
+
+  private static String quoted(String path) {
+    for (int at = 0; at < path.length(); at++) {
+      char next = path.charAt(at);
+      if (next < ' ' || next > '~' || next == '"' || next == '\\') {
+        return print(TextNode.valueOf(path));
+      }
+    }
+    return '"' + path + '"';
   }
 
   /** A value as the text that a {@link Change} holds. */

@@ -37,6 +37,17 @@ final class Cursor {
       return ByteBuffer.wrap(bytes, start, length());
     }
 
+    /** Whether this is a text with no escape, or a whole number, and so has no other plain spelling. */
+    boolean isPlain() {
+      boolean isText = bytes[start] == '"';
+      for (int at = start; at < end; at++) {
+        if (isText ? bytes[at] == '\\' : bytes[at] < '0' || bytes[at] > '9') {
+          return false;
+        }
+      }
+      return true;
+    }
+
     /** The text of a JSON string. */
     String unquoted() {
       String text = text();
@@ -48,6 +59,9 @@ final class Cursor {
 
   final byte[] bytes;
   int at;
+
+  /** Set once nothing further on matters, so that every open container ends here. */
+  boolean finished;
 
   Cursor(byte[] bytes, int at) {
     this.bytes = bytes;
@@ -68,7 +82,7 @@ final class Cursor {
 
   /** Whether the object or list that this is in has more to read. */
   boolean hasMember() {
-    return !closes(peek());
+    return !finished && !closes(peek());
   }
 
   /** Moves past the next value, or name. */
@@ -125,18 +139,8 @@ final class Cursor {
   }
 
   private int endOfContainer(int stop) {
-    int depth = 0;
-    int i = at;
-    while (i >= 0 && i < stop) {
-      byte token = bytes[i];
-      i = token == '"' ? endOfText(i, stop) : i + 1;
-      if (opens(token)) {
-        depth++;
-      } else if (closes(token) && --depth == 0) {
-        return i;
-      }
-    }
-    return -1;
+    int close = MemberScan.of(bytes, at + 1, stop, Integer.MAX_VALUE).close();
+    return close < 0 ? -1 : close + 1;
   }
 
   private static Refusal malformed() {

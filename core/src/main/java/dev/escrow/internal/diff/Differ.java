@@ -54,7 +54,7 @@ public final class Differ {
    * The changes, unless their paths and values have more characters than the limit. No bytes at all
    * stand for no value.
    *
-   * @throws Refusal if what differs is not JSON
+   * @throws Refusal if the bytes are seen not to be JSON; the values of changes are not checked
    */
   public static Optional<List<Change>> between(byte[] before, byte[] after, long limit) {
     Differ differ = new Differ(limit);
@@ -81,8 +81,13 @@ public final class Differ {
     }
   }
 
-  private static Span whole(Cursor cursor) {
-    return new Span(cursor.bytes, 0, cursor.bytes.length);
+  private Span whole(Cursor cursor) {
+ if (cursor.bytes.length > room && Cursor.opens(cursor.peek())) {
+ throw new Overflow();
+ }
+    Span all = new Span(cursor.bytes, 0, cursor.bytes.length);
+    all.parse(); // Refuses what is not JSON.
+    return all;
   }
 
   /** Compares the next value of each side, and moves past both. */
@@ -108,7 +113,7 @@ public final class Differ {
 
   private void replace(Span before, Span after) {
     if (!before.content().equals(after.content())
-        && !Canonical.same(before.parse(), after.parse())) {
+        && ((before.isPlain() && after.isPlain()) || Cursor.opens(before.open().peek()) || Cursor.opens(after.open().peek()) || !Canonical.same(before.parse(), after.parse()))) {
       add(Change.Kind.REPLACED, before, after);
     }
   }
@@ -117,8 +122,8 @@ public final class Differ {
   private void compareObjects(Cursor old, Cursor now) {
     Map<String, Span> removed = new LinkedHashMap<>();
     Map<String, Span> added = new LinkedHashMap<>();
-    while (old.hasMember() || now.hasMember()) {
-      int oldStart = old.at;
+    for (skipSharedMembers(old, now, LOOKAHEAD); old.hasMember() || now.hasMember(); skipSharedMembers(old, now, LOOKAHEAD)) {
+ int oldStart = old.at;
       if (skipShared(old, now, LOOKAHEAD)) {
         if (!skipShared(old, now, LOOKAHEAD)) {
           path.add(new Cursor(old.bytes, oldStart).next().unquoted());
@@ -144,14 +149,16 @@ public final class Differ {
   }
 
   private void compareLists(Cursor old, Cursor now) {
-    int index = 0;
+    int index = skipSharedMembers(old, now, Integer.MAX_VALUE);
     while (old.hasMember() || now.hasMember()) {
+      // The last member has no comma after it on one side or the other.
       if (skipShared(old, now, old.bytes.length)) {
         index++;
-        continue;
+      } else {
+        Gap gap = Gap.ofElements(old, now);
+        index = compareElements(gap.left(), gap.joined(), index);
       }
-      Gap gap = Gap.ofElements(old, now);
-      index = compareElements(gap.left(), gap.joined(), index);
+      index += skipSharedMembers(old, now, Integer.MAX_VALUE);
     }
   }
 
@@ -217,20 +224,41 @@ public final class Differ {
     path.remove(path.size() - 1);
   }
 
-  /** Moves past the next value or name of both sides if it is the same bytes, and near enough. */
-  private boolean skipShared(Cursor old, Cursor now, int reach) {
+  /** Moves past the members that both sides have next, and returns how many they were. */
+  private int skipSharedMembers(Cursor old, Cursor now, int reach) {
     if (!old.hasMember() || !now.hasMember()) {
-      return false;
+      return 0;
     }
+    findShared(old, now);
+    if (sharedTo == old.bytes.length && sharedTo + shift == now.bytes.length) {
+      old.finished = true;
+      now.finished = true;
+      return 0;
+    }
+    MemberScan scan = MemberScan.of(old.bytes, old.at, sharedTo, reach);
+    old.at = scan.next();
+    now.at = old.at + shift;
+    return scan.members();
+  }
+
+  private void findShared(Cursor old, Cursor now) {
     int start = old.at;
     if (now.at - start != shift || start < sharedFrom || start > sharedTo) {
       shift = now.at - start;
       sharedFrom = start;
-      int length =
-          Arrays.mismatch(old.bytes, start, old.bytes.length, now.bytes, now.at, now.bytes.length);
+      int length = Arrays.mismatch(old.bytes, start, old.bytes.length, now.bytes, now.at, now.bytes.length);
       sharedTo = length < 0 ? old.bytes.length : start + length;
     }
-    if (!old.skipBefore(
+  }
+
+  /** Moves past the next value or name of both sides if it is the same bytes, and near enough. */
+  private boolean skipShared(Cursor old, Cursor now, int reach) {
+    if (!old.hasMember() || !now.hasMember()) {
+      return false;
+ }
+ findShared(old, now);
+ int start = old.at;
+ if (!old.skipBefore(
         Math.min(sharedTo + 1, Cursor.opens(old.bytes[start]) ? start + reach : sharedTo + 1))) {
       return false;
     }
@@ -261,6 +289,6 @@ public final class Differ {
   }
 
   private static Optional<String> json(@Nullable Span value) {
-    return Optional.ofNullable(value).map(it -> ChangeLog.print(it.parse()));
+    return Optional.ofNullable(value).map(Span::text);
   }
 }

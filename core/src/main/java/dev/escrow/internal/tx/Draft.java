@@ -145,7 +145,7 @@ public final class Draft<T> {
       byte[] was = before.bytes();
       byte[] is = deleted ? new byte[0] : checked.bytes();
       encodings = List.of(was, is);
-      changes = ChangeLog.between(was, is, migrations);
+      changes = ChangeLog.between(was, is, migrations, before.isStandardJson() && checked.isStandardJson());
     }
   }
 
