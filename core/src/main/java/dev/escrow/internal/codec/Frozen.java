@@ -45,12 +45,12 @@ final class Frozen<T> implements Checked<T> {
   }
 
   @Override
- public boolean isStandardJson() {
- return true;
- }
+  public boolean isStandardJson() {
+    return true;
+  }
 
- @Override
- public List<String> migrations() {
+  @Override
+  public List<String> migrations() {
     return migrations;
   }
 

@@ -60,12 +60,13 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
   }
 
   /** As the other {@code between}, but what is known to be JSON is not parsed to make sure. */
-  public static ChangeLog between(byte[] before, byte[] after, int migrations, boolean knownToBeJson) {
+  public static ChangeLog between(
+      byte[] before, byte[] after, int migrations, boolean knownToBeJson) {
     try {
       ChangeLog log =
           Differ.between(before, after, MAX_BYTES)
-          .map(list -> of(new Changes(Changes.Status.KEPT, migrations, list)))
-          .orElseGet(() -> without(Changes.Status.TOO_LARGE, migrations));
+              .map(list -> of(new Changes(Changes.Status.KEPT, migrations, list)))
+              .orElseGet(() -> without(Changes.Status.TOO_LARGE, migrations));
       if (!knownToBeJson) {
         log.parse();
       }

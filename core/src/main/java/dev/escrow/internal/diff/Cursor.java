@@ -37,7 +37,9 @@ final class Cursor {
       return ByteBuffer.wrap(bytes, start, length());
     }
 
-    /** Whether this is a text with no escape, or a whole number, and so has no other plain spelling. */
+    /**
+     * Whether this is a text with no escape, or a whole number, and so has no other plain spelling.
+     */
     boolean isPlain() {
       boolean isText = bytes[start] == '"';
       for (int at = start; at < end; at++) {

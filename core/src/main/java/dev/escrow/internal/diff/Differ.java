@@ -82,9 +82,9 @@ public final class Differ {
   }
 
   private Span whole(Cursor cursor) {
- if (cursor.bytes.length > room && Cursor.opens(cursor.peek())) {
- throw new Overflow();
- }
+    if (cursor.bytes.length > room && Cursor.opens(cursor.peek())) {
+      throw new Overflow();
+    }
     Span all = new Span(cursor.bytes, 0, cursor.bytes.length);
     all.parse(); // Refuses what is not JSON.
     return all;
@@ -113,7 +113,10 @@ public final class Differ {
 
   private void replace(Span before, Span after) {
     if (!before.content().equals(after.content())
-        && ((before.isPlain() && after.isPlain()) || Cursor.opens(before.open().peek()) || Cursor.opens(after.open().peek()) || !Canonical.same(before.parse(), after.parse()))) {
+        && ((before.isPlain() && after.isPlain())
+            || Cursor.opens(before.open().peek())
+            || Cursor.opens(after.open().peek())
+            || !Canonical.same(before.parse(), after.parse()))) {
       add(Change.Kind.REPLACED, before, after);
     }
   }
@@ -122,8 +125,10 @@ public final class Differ {
   private void compareObjects(Cursor old, Cursor now) {
     Map<String, Span> removed = new LinkedHashMap<>();
     Map<String, Span> added = new LinkedHashMap<>();
-    for (skipSharedMembers(old, now, LOOKAHEAD); old.hasMember() || now.hasMember(); skipSharedMembers(old, now, LOOKAHEAD)) {
- int oldStart = old.at;
+    for (skipSharedMembers(old, now, LOOKAHEAD);
+        old.hasMember() || now.hasMember();
+        skipSharedMembers(old, now, LOOKAHEAD)) {
+      int oldStart = old.at;
       if (skipShared(old, now, LOOKAHEAD)) {
         if (!skipShared(old, now, LOOKAHEAD)) {
           path.add(new Cursor(old.bytes, oldStart).next().unquoted());
@@ -246,7 +251,8 @@ public final class Differ {
     if (now.at - start != shift || start < sharedFrom || start > sharedTo) {
       shift = now.at - start;
       sharedFrom = start;
-      int length = Arrays.mismatch(old.bytes, start, old.bytes.length, now.bytes, now.at, now.bytes.length);
+      int length =
+          Arrays.mismatch(old.bytes, start, old.bytes.length, now.bytes, now.at, now.bytes.length);
       sharedTo = length < 0 ? old.bytes.length : start + length;
     }
   }
@@ -255,10 +261,10 @@ public final class Differ {
   private boolean skipShared(Cursor old, Cursor now, int reach) {
     if (!old.hasMember() || !now.hasMember()) {
       return false;
- }
- findShared(old, now);
- int start = old.at;
- if (!old.skipBefore(
+    }
+    findShared(old, now);
+    int start = old.at;
+    if (!old.skipBefore(
         Math.min(sharedTo + 1, Cursor.opens(old.bytes[start]) ? start + reach : sharedTo + 1))) {
       return false;
     }

@@ -13,7 +13,8 @@ import java.nio.ByteOrder;
  * @param close the place of the container's closing bracket; negative if it was not reached
  */
 record MemberScan(int members, int next, int close) {
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
   private static final long LOW_BITS = 0x7F * ONES;
 
@@ -32,7 +33,8 @@ record MemberScan(int members, int next, int close) {
     long inText = 0;
     int at = start;
     while (at < limit && at - next <= reach) {
-      long word = at <= limit - Long.BYTES ? (long) WORDS.get(bytes, at) : lastWord(bytes, at, limit);
+      long word =
+          at <= limit - Long.BYTES ? (long) WORDS.get(bytes, at) : lastWord(bytes, at, limit);
       int step = Long.BYTES;
       long backslashes = find(word, '\\');
       if (backslashes != 0) {

@@ -21,7 +21,7 @@ public final class Packed {
   private final int latestChange;
 
   /** The bytes are quickly made again, so an idle profile need not hold them. */
-  private final WeakReference<byte[]> bytes;
+  private volatile WeakReference<byte[]> bytes;
 
   Packed(Payload payload, @Nullable LayerStack base, byte[] bytes, int latestChange) {
     this.payload = payload;
@@ -146,6 +146,10 @@ public final class Packed {
   /** The very bytes that the payload unpacks to. Workers only. */
   byte[] bytes() {
     byte[] held = bytes.get();
-    return held != null ? held : unpack(null, payload, base);
+    if (held == null) {
+      held = unpack(null, payload, base);
+      bytes = new WeakReference<>(held);
+    }
+    return held;
   }
 }

@@ -58,6 +58,8 @@ public final class Packer {
   /** The value that {@link #current} holds, if one is known to encode to those bytes. */
   private @Nullable Checked<?> currentValue;
 
+  private boolean packedHere;
+
   private @Nullable LayerStack base;
   private @Nullable Upcoming upcoming;
 
@@ -80,6 +82,15 @@ public final class Packer {
     base = stored.base();
     current = stored;
     currentValue = value;
+  }
+
+  /**
+   * A value's encoding, from the data if that was packed from it, which is far quicker than to
+   * encode it again. Loaded data may lack what the template gave it. For a worker that the loop
+   * waits for.
+   */
+  public byte[] bytesOf(Checked<?> value) {
+    return value == currentValue && packedHere ? requireNonNull(current).bytes() : value.bytes();
   }
 
   /**
@@ -141,6 +152,7 @@ public final class Packer {
   public Packed makeCurrent(Checked<?> value, Packed packed) {
     if (value != currentValue) {
       policy.changed(packed);
+      packedHere = true;
     }
     startFrom(packed, value);
     return packed;

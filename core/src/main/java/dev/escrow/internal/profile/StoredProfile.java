@@ -161,6 +161,11 @@ public final class StoredProfile<T> {
     return mustSettle;
   }
 
+  /** As {@link Packer#bytesOf}. */
+  public byte[] bytesOf(Checked<T> live) {
+    return packer.bytesOf(live);
+  }
+
   /** Whether a crash now would lose anything, given the live value. */
   public boolean wouldLose(Checked<T> live) {
     return live != value || ownersChanged;

@@ -142,10 +142,12 @@ public final class Draft<T> {
     } else if (!party.recordsChanges()) {
       changes = ChangeLog.without(Changes.Status.TURNED_OFF, migrations);
     } else {
-      byte[] was = before.bytes();
+      byte[] was = party.stored().bytesOf(before);
       byte[] is = deleted ? new byte[0] : checked.bytes();
       encodings = List.of(was, is);
-      changes = ChangeLog.between(was, is, migrations, before.isStandardJson() && checked.isStandardJson());
+      changes =
+          ChangeLog.between(
+              was, is, migrations, before.isStandardJson() && checked.isStandardJson());
     }
   }
 
