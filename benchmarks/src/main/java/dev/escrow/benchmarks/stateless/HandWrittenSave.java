@@ -1,5 +1,7 @@
 package dev.escrow.benchmarks.stateless;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.github.luben.zstd.Zstd;
 import dev.escrow.benchmarks.data.ItemList.Player;
@@ -23,7 +25,8 @@ final class HandWrittenSave {
     AttributeValue stored =
         client.getItem(get -> get.tableName("game").key(KEY).consistentRead(true)).item().get("d");
     Player player =
-        json.readValue(Zstd.decompress(stored.b().asByteArray(), 2 * Shape.KB), Player.class);
+        json.readValue(
+            Zstd.decompress(requireNonNull(stored).b().asByteArray(), 2 * Shape.KB), Player.class);
     byte[] changed = json.writeValueAsBytes(new Player(player.coins() + 1, player.items()));
     client.putItem(put -> put.tableName("game").item(item(changed)));
   }

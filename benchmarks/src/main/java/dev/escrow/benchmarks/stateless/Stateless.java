@@ -25,7 +25,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import software.amazon.awssdk.services.dynamodb.DynamoDbAsyncClient;
 
 /** Stateless servers beside hand-written handlers, which must also read before they write. */
@@ -35,7 +34,6 @@ public final class Stateless {
 
   private static final Duration IDLE = Duration.ofSeconds(3);
   private static final int CALLS = 200;
-  private static final int CROWD = 50;
 
   private final Rig rig;
   private final Wire wire;
@@ -50,10 +48,9 @@ public final class Stateless {
   public static void run(Rig rig) throws IOException {
     URI dynalite = rig.dynalite();
     Wire wire = rig.wire(dynalite);
-    Stateless section = new Stateless(rig, wire);
-    section.printCalls(rig.wire(rig.moto()));
+    new Stateless(rig, wire).printCalls(rig.wire(rig.moto()));
     wire.delay(Duration.ofMillis(5));
-    section.printCrowd();
+    Crowd.print(rig, wire);
     Processes processes = new Processes(rig, dynalite);
     processes.printStops();
     processes.printColdStarts();
@@ -142,40 +139,5 @@ public final class Stateless {
     }
     Trace trace = new Trace(all);
     return new Cost(roundTrips, trace.writeUnits() / calls, trace.readUnits() / calls);
-  }
-
-  private void printCrowd() {
-    DynamoDbAsyncClient client = rig.client(wire.endpoint());
-    List<ProfileStore<ItemList.Player>> handlers =
-        Stream.generate(() -> shape.storeOn(rig.own(Rig.statelessOn(client))))
-            .limit(CROWD)
-            .toList();
-    long before =
-        handlers
-            .get(0)
-            .shared("bank")
-            .updateAndSave(none -> shape.ofSize(Shape.KB, 0))
-            .join()
-            .coins();
-    wire.drain();
-    long start = System.nanoTime();
-    List<Double> seconds =
-        Many.atOnce(
-            CROWD,
-            i ->
-                handlers
-                    .get(i)
-                    .existing("bank")
-                    .updateAndSave(bank -> shape.earn(bank, 1))
-                    .handle((bank, failure) -> Clocks.secondsSince(start)));
-    double writeUnits = wire.drain().writeUnits();
-    long applied = handlers.get(0).view("bank").join().orElseThrow().value().coins() - before;
-    Table.start(
-            "Fifty handlers update one key at once, with 5 ms added to each request",
-            "updates applied",
-            "median, s",
-            "worst, s",
-            "write units each")
-        .row(applied, Many.median(seconds), Collections.max(seconds), writeUnits / CROWD);
   }
 }
