@@ -14,7 +14,7 @@ enum Exit {
   USAGE(2, "the command line is wrong"),
   NOT_FOUND(3, "no such profile, owner or transaction"),
   REFUSED(4, "locked, changed, ambiguous, or not confirmed"),
-  BAD_FILE(5, "the file to import is bad, and nothing changed"),
+  BAD_FILE(5, "the file that was given is bad, and nothing changed"),
   PROBLEMS(6, "the table has problems that are not mended");
 
   final int code;

@@ -34,6 +34,8 @@ import picocli.CommandLine.ScopeType;
       ShowTransaction.class,
       Export.class,
       Import.class,
+      RestoreProfiles.class,
+      UndoTransaction.class,
       Erase.class,
       Unlock.class,
       Prune.class,

@@ -8,7 +8,9 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "prune", description = "Deletes old ledger records, and what dead servers left.")
+@Command(
+    name = "prune",
+    description = "Deletes old ledger records and checkpoints, and what dead servers left.")
 final class Prune extends Destructive {
   @Option(
       names = "--older-than-days",
@@ -30,6 +32,7 @@ final class Prune extends Destructive {
             .put("stillNeeded", done.stillNeeded())
             .put("leftovers", done.leftovers())
             .put("emptyProfiles", done.emptyProfiles())
+            .put("checkpoints", done.checkpoints())
             .put("dryRun", dry);
     String deleted = dry ? " to delete" : " deleted";
     List<List<String>> rows =
@@ -37,7 +40,8 @@ final class Prune extends Destructive {
             List.of("old transactions" + deleted, "" + done.transactions()),
             List.of("old transactions still needed", "" + done.stillNeeded()),
             List.of("leftovers" + (dry ? " to clear" : " cleared"), "" + done.leftovers()),
-            List.of("tombstones and empty heads" + deleted, "" + done.emptyProfiles()));
+            List.of("tombstones and empty heads" + deleted, "" + done.emptyProfiles()),
+            List.of("checkpoints" + deleted, "" + done.checkpoints()));
     terminal().result(json, Terminal.table(rows));
     return Exit.DONE;
   }

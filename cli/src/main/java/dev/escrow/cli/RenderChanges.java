@@ -20,14 +20,23 @@ final class RenderChanges {
             .put("status", changes.status().name())
             .put("migrations", changes.migrations());
     ArrayNode list = json.putArray("list");
-    for (Change change : changes.list()) {
-      ObjectNode one =
-          list.addObject().put("kind", change.kind().name()).put("path", change.path());
-      change.before().ifPresent(it -> one.putRawValue("before", new RawValue(it)));
-      change.after().ifPresent(it -> one.putRawValue("after", new RawValue(it)));
-      change.within().forEach(it -> one.withArray("within").addRawValue(new RawValue(it)));
-    }
+    changes.list().forEach(change -> list.add(json(change)));
     return json;
+  }
+
+  static ObjectNode json(Change change) {
+    ObjectNode json = Render.object().put("kind", change.kind().name()).put("path", change.path());
+    change.before().ifPresent(it -> json.putRawValue("before", new RawValue(it)));
+    change.after().ifPresent(it -> json.putRawValue("after", new RawValue(it)));
+    change.within().forEach(it -> json.withArray("within").addRawValue(new RawValue(it)));
+    return json;
+  }
+
+  /** The lines of changes that have yet to reach the ledger. */
+  static List<String> lines(Changes changes) {
+    return changes.status() == Changes.Status.KEPT
+        ? changes.list().stream().map(RenderChanges::line).toList()
+        : List.of("(the changes are too large to show, or not JSON)");
   }
 
   /** Each line starts with the party's name. An erased party has none. */
@@ -43,7 +52,7 @@ final class RenderChanges {
     return lines.stream().map(line -> "  " + Render.party(party) + "  " + line).toList();
   }
 
-  private static String line(Change change) {
+  static String line(Change change) {
     String values =
         Stream.concat(change.before().stream(), change.after().stream())
             .collect(Collectors.joining(" -> "));

@@ -29,7 +29,7 @@ final class Terminal {
   @Option(names = "--json", scope = INHERIT, description = "Print JSON, one object on each line.")
   private boolean json;
 
-  @Option(names = "--quiet", scope = INHERIT, description = "Show no progress during scans.")
+  @Option(names = "--quiet", scope = INHERIT, description = "Show no progress.")
   private boolean quiet;
 
   private final PrintStream out = stream(FileDescriptor.out);
@@ -71,9 +71,14 @@ final class Terminal {
   }
 
   void progress(long items) {
+    progress("Scanning: %,d items so far", items);
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  void progress(String format, Object... values) {
     if (!quiet && System.nanoTime() - progressDue >= 0) {
       progressDue = System.nanoTime() + PROGRESS_NANOS;
-      note(String.format(Locale.ROOT, "Scanning: %,d items so far", items));
+      note(String.format(Locale.ROOT, format, values));
     }
   }
 

@@ -32,6 +32,13 @@ final class ResultCheck {
   static <T> Optional<Checked<T>> open(
       Schema<T> schema, ProfileId profile, RawSchema.Raw result, List<Conflict> conflicts) {
     try {
+      schema.checkMigrations(profile, result.migrations());
+    } catch (IncompatibleDataException newer) {
+      conflicts.add(
+          Step.conflictOf(profile, Conflict.Kind.MIGRATION, String.valueOf(newer.getMessage())));
+      return Optional.empty();
+    }
+    try {
       return Optional.of(schema.open(profile, result.bytes(), result.migrations()));
     } catch (InvalidDataException | IncompatibleDataException | TooLargeException refusal) {
       conflicts.add(refused(profile, refusal));

@@ -61,21 +61,23 @@ public record Undoer(
                 return completedFuture(Optional.empty());
               }
               Link link = new Link(partition, requireNonNull(journal.get().winner()));
-              return context
-                  .client()
-                  .readJournal(Journal.partitionOfUndo(link.attempt()))
-                  .thenCompose(
-                      undo ->
-                          undo.map(Journal::winner).isPresent()
-                              ? completedFuture(done(link))
-                              : plan(link, entry, later))
+              return plan(link, entry, later)
+                  .thenCompose(plan -> unlessDone(link, plan))
                   .thenApply(Optional::of);
             });
   }
 
-  private static Undo done(Link link) {
+  /** This is read last, or an undo that committed meanwhile would show as conflicts. */
+  private CompletableFuture<Undo> unlessDone(Link link, Undo plan) {
     Outcome duplicate = new Outcome.Duplicate(link.attempt());
-    return new UndoPlan(true, Map.of(), List.of(), () -> completedFuture(duplicate));
+    return context
+        .client()
+        .readJournal(Journal.partitionOfUndo(link.attempt()))
+        .thenApply(
+            undo ->
+                undo.map(Journal::winner).isPresent()
+                    ? new UndoPlan(true, Map.of(), List.of(), () -> completedFuture(duplicate))
+                    : plan);
   }
 
   private CompletableFuture<Undo> plan(Link link, Entry entry, Runner later) {

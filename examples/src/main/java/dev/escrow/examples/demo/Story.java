@@ -73,6 +73,7 @@ final class Story implements AutoCloseable {
     narrator.scene("The seller comes back", List.of("carol"), this::sellerReturns);
     narrator.scene("A replayed receipt", pair, this::receipt);
     close();
+    narrator.scene("An exploit, and a restore", List.of(), () -> new Incident(narrator).play());
     return narrator.audit(WORLD.total().plus(COIN_PACK));
   }
 

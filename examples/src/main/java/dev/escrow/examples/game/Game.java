@@ -2,6 +2,7 @@ package dev.escrow.examples.game;
 
 import dev.escrow.Escrow;
 import dev.escrow.ProfileStore;
+import java.time.Duration;
 
 /** One game server's stores. Thread-safe. */
 public record Game(
@@ -19,6 +20,7 @@ public record Game(
             .template(Player.NEW)
             .mail(Parcel.class, Player::receive)
             .allowRemoteTransactions()
+            .keepHistory(Duration.ofDays(14))
             .build(),
         escrow.store("guilds", Goods.class).template(Goods.NONE).build(),
         escrow.store("auctions", Auctions.House.class).template(Auctions.House.EMPTY).build());

@@ -49,7 +49,12 @@ class DemoIT {
 
       Run run = Run.of("demo", endpoint, "--table=live");
 
-      assertThat(run.output()).contains("-> 130 coins, potion", "(inbox: 35 coins)", PASSED);
+      assertThat(run.output())
+          .contains(
+              "-> 130 coins, potion",
+              "(inbox: 35 coins)",
+              "500 swords, 500 of them different",
+              PASSED);
       assertThat(run.exit()).isZero();
       assertThat(table.storage().scan("", "", null).join().items()).isNotEmpty().isEqualTo(before);
 
