@@ -10,11 +10,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -33,7 +31,7 @@ final class Scratch {
   private final Storage table;
   private final String prefix;
   private final List<Namespace> namespaces = new ArrayList<>();
-  private final Set<CompletableFuture<?>> inFlight = ConcurrentHashMap.newKeySet();
+  private int inFlight;
   private boolean stopped;
 
   Scratch(Storage table, UUID run) {
@@ -74,9 +72,14 @@ final class Scratch {
       return new CompletableFuture<>();
     }
     CompletableFuture<T> sent = call.get().orTimeout(TIMEOUT_SECONDS, SECONDS);
-    inFlight.add(sent);
-    sent.whenComplete((answer, failure) -> inFlight.remove(sent));
+    inFlight++;
+    sent.whenComplete((answer, failure) -> answered());
     return sent;
+  }
+
+  private synchronized void answered() {
+    inFlight--;
+    notifyAll();
   }
 
   /**
@@ -89,8 +92,10 @@ final class Scratch {
     synchronized (this) {
       stopped = true;
       all = List.copyOf(namespaces);
+      while (inFlight > 0) {
+        wait();
+      }
     }
-    List.copyOf(inFlight).forEach(call -> call.handle((answer, failure) -> true).join());
     Thread.sleep(settle.toMillis());
     empty(all.stream().flatMap(namespace -> namespace.written().stream()).toList());
   }

@@ -20,7 +20,6 @@ class EveryPlayerTest {
   private static final List<String> KEYS = IntStream.range(0, 300).mapToObj(i -> "p" + i).toList();
 
   private final TestCluster cluster = TestCluster.withSeed(1);
-  private final Runnable fiftyASecond = () -> cluster.time().advance(Duration.ofMillis(20));
   private final ProfileStore<Hero> game = heroes(cluster.start("game")).build();
 
   private static StoreBuilder<Hero> heroes(TestServer server) {
@@ -44,9 +43,9 @@ class EveryPlayerTest {
     ProfileStore<Hero> heroes = heroes(job).build();
     job.storage().every(Step.PREPARE).of("p9").inject(Fault.DENY);
 
-    assertThat(EveryPlayer.grant(heroes, fiftyASecond, "sorry", 5)).containsExactly("p9");
+    assertThat(EveryPlayer.grant(heroes, this::pace, "sorry", 5)).containsExactly("p9");
     job.storage().heal();
-    assertThat(EveryPlayer.grant(heroes, fiftyASecond, "sorry", 5)).isEmpty();
+    assertThat(EveryPlayer.grant(heroes, this::pace, "sorry", 5)).isEmpty();
 
     KEYS.forEach(game::load);
     cluster.time().advance(Duration.ofSeconds(10));
@@ -59,7 +58,7 @@ class EveryPlayerTest {
     TestServer job = cluster.start("job");
     ProfileStore<Hero> heroes = heroes(job).attribute("level", Hero::level).build();
 
-    assertThat(EveryPlayer.backfill(heroes, fiftyASecond)).containsExactly("p7");
+    assertThat(EveryPlayer.backfill(heroes, this::pace)).containsExactly("p7");
     job.close();
 
     assertThat(KEYS.stream().filter(key -> !new Value.Whole(1).equals(levelAttribute(key))))
@@ -73,9 +72,13 @@ class EveryPlayerTest {
             .compatibleMigration("double", json -> json.put("level", 2))
             .build();
 
-    assertThat(EveryPlayer.backfill(heroes, fiftyASecond)).isEmpty();
+    assertThat(EveryPlayer.backfill(heroes, this::pace)).isEmpty();
 
     assertThat(KEYS).allMatch(key -> game.view(key).join().orElseThrow().value().level() == 2);
+  }
+
+  private void pace() {
+    cluster.time().advance(Duration.ofMillis(20));
   }
 
   private Value levelAttribute(String key) {
