@@ -2,11 +2,14 @@ package dev.escrow;
 
 /** Why a transaction changed nothing. */
 public enum AbortReason {
-  /** The body called {@link Transaction#abort}. */
+  /** The body called {@link Transaction#abort}, or a restore or an undo met a conflict. */
   DECLINED,
   /** The body threw. */
   BODY_FAILED,
-  /** A draft or a message failed a validator, or would not read back equal. */
+  /**
+   * A draft or a message failed a validator, a migration or an attribute's rules, or would not read
+   * back equal.
+   */
   INVALID_DATA,
   /** A draft, a message or the ledger entry is over its size limit. */
   TOO_LARGE,
@@ -22,9 +25,15 @@ public enum AbortReason {
   ID_IN_USE,
   /** The {@link Policy} does not allow one of the owners. */
   POLICY_RESTRICTED,
-  /** Other work on this server held a participant past the wait limit, or its queue is full. */
+  /**
+   * Other work on this server held a participant past the wait limit, a queue is full, the server
+   * is overloaded, or someone else removed a message that the body took.
+   */
   BUSY,
-  /** A shared participant is in a live session, or was locked past the wait limit. */
+  /**
+   * A shared participant stayed locked past the wait limit, or is in a session that does not allow
+   * this remote transaction. Deleting a profile that is in a session gives this too.
+   */
   PROFILE_LOCKED,
   /** A shared participant's stored data is newer than this server, or damaged. */
   INCOMPATIBLE_DATA,

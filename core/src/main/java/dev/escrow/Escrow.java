@@ -53,7 +53,10 @@ public interface Escrow extends AutoCloseable {
   /** The name that other servers and operators see on this server's locks. */
   String serverId();
 
-  /** Whether storage is answering. Free to call; a game can pause trading while it is not. */
+  /**
+   * Whether storage is answering and this server can work. It sends no request, so a game can call
+   * it often, and pause trading while there is a problem.
+   */
   Health health();
 
   /** As {@link #close()}, without blocking. */

@@ -86,8 +86,9 @@ public final class EscrowBuilder {
   }
 
   /**
-   * Adds a listener that hears the outcome of every transaction that passed its guards. After
-   * {@link Outcome.Pending} it hears of that transaction again, with the resolution.
+   * Adds a listener that hears the outcome of every transaction that began, which leaves out one
+   * that was refused before its body for a bad argument, an inactive profile, overload or the
+   * policy. After {@link Outcome.Pending} it hears of that transaction again, with the resolution.
    */
   public EscrowBuilder onTransactionEnded(Consumer<TransactionEnded> listener) {
     transactionListeners.add(requireNonNull(listener, "listener"));

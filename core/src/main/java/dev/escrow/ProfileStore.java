@@ -32,7 +32,10 @@ public interface ProfileStore<T> {
   /** As {@link #load(String)}, with options. */
   CompletableFuture<Profile<T>> load(String key, LoadOptions options);
 
-  /** A handle on a profile that no session holds. Making one costs nothing. */
+  /**
+   * A handle for using a profile without a session. If nothing is stored, the profile starts from
+   * the template. Making a handle sends no request.
+   */
   SharedProfile<T> shared(String key);
 
   /**

@@ -10,7 +10,9 @@ public interface Scheduler extends Executor {
   /** A monotonic clock, as {@link System#nanoTime()}. Every timeout uses it. */
   long nanoTime();
 
-  /** The wall clock. Only the ledger and pruning use it. */
+  /**
+   * The wall clock. It dates ledger entries, checkpoints and tombstones, and no timeout uses it.
+   */
   Instant now();
 
   /** Runs the task soon, never within this call, and without waiting for a task that blocks. */

@@ -12,9 +12,10 @@ import java.util.function.UnaryOperator;
  */
 public interface SharedProfile<T> extends Participant<T> {
   /**
-   * Applies the function once to the stored value, and returns the result when it is durable.
-   * Updates that queue up on one server share a write. A failure means that this one did not apply,
-   * unless it is an {@link OutcomeUnknownException}.
+   * Applies the function to the stored value, and returns the result when it is durable. A
+   * stateless server may run the function again after a conflict, but only one run applies. Updates
+   * that queue up on one server share a write. A failure means that this one did not apply, unless
+   * it is an {@link OutcomeUnknownException}.
    */
   CompletableFuture<T> updateAndSave(UnaryOperator<T> change);
 

@@ -72,8 +72,8 @@ public interface StoreBuilder<T> {
    * Imports a profile that has no stored data yet, by key, under its lock. Empty means "use the
    * template"; a failure stores nothing, and fails the load with a {@link StorageFailedException},
    * so that it is tried again. Fail with an {@link InvalidDataException} if that would be
-   * pointless. It never runs for an erased profile whose tombstone is still stored. Called on a
-   * thread that may block.
+   * pointless. It never runs for a deleted profile, or for an erased one whose tombstone is still
+   * stored. Called on a thread that may block.
    */
   StoreBuilder<T> firstLoad(Function<String, ? extends CompletionStage<Optional<T>>> importer);
 
@@ -86,9 +86,10 @@ public interface StoreBuilder<T> {
   <M> StoreBuilder<T> mail(Class<M> type, BiFunction<T, M, T> handler);
 
   /**
-   * Keeps checkpoints for {@link ProfileStore#viewAt} and {@link ProfileStore#restore}, and puts
-   * every transaction in the ledger, even one with no id. A profile's durable value is copied
-   * before a write if the last copy is over an hour old, and before a migration is saved.
+   * Keeps checkpoints, which are copies of earlier values, for {@link ProfileStore#viewAt} and
+   * {@link ProfileStore#restore}, and puts every transaction in the ledger, even one with no id. A
+   * profile's durable value is copied before a write if the last copy is over an hour old, and
+   * before a migration is saved.
    *
    * <p>A profile remembers the setting, so a server that lacks it leaves no gap. To stop keeping
    * history, pass {@link Duration#ZERO}.
@@ -108,8 +109,8 @@ public interface StoreBuilder<T> {
   StoreBuilder<T> allowRemoteTransactions();
 
   /**
-   * Puts a value on each profile's head as a plain attribute, for the game's own secondary index.
-   * It shows only committed values.
+   * Puts a value on each profile's main item as a plain attribute, for the game's own secondary
+   * index. It shows only committed values.
    *
    * @param name spelled like a store's name, and none that Escrow uses
    * @param value gives always a whole number, or always an enum constant or 1 to 1,024 bytes of
@@ -124,8 +125,9 @@ public interface StoreBuilder<T> {
   StoreBuilder<T> onChanged(BiConsumer<Profile<T>, T> listener);
 
   /**
-   * Runs before every save, autosave and release, so that the game can {@code update} the profile
-   * with its live state. The save waits for it, up to {@link Timings#listenerDeadline()}.
+   * Runs before every save, autosave, release and remote transaction, so that the game can {@code
+   * update} the profile with its live state. The save waits for it, up to {@link
+   * Timings#listenerDeadline()}.
    */
   StoreBuilder<T> onBeforeSave(Consumer<Profile<T>> listener);
 
@@ -148,8 +150,8 @@ public interface StoreBuilder<T> {
    * Builds the store.
    *
    * @throws InvalidDataException if the template could not be stored
-   * @throws IllegalArgumentException if it takes mail, and a plain migration has no message
-   *     function
+   * @throws IllegalArgumentException if it takes mail and a plain migration has no message
+   *     function, or if it keeps history and does not record changes
    */
   ProfileStore<T> build();
 }

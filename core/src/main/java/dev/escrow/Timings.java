@@ -52,7 +52,7 @@ public final class Timings {
     return requestTimeout;
   }
 
-  /** How often a storage call is sent before its caller hears of the failure: 15. */
+  /** How many times a storage call is sent before its caller hears of the failure: 15. */
   public int retryAttempts() {
     return retryAttempts;
   }
@@ -74,12 +74,17 @@ public final class Timings {
     return waitLimit;
   }
 
-  /** How long others respect this server's lock on a shared profile: 10 s. */
+  /**
+   * How long this server may stall before others take its lock on a shared profile: 10 s. A
+   * stateless server caps this and {@link #txTtl()} at 2 s.
+   */
   public Duration lockTtl() {
     return lockTtl;
   }
 
-  /** The same, while the profile is in an undecided transaction: 60 s. */
+  /**
+   * Takes the place of {@link #lockTtl()} while the profile is in an undecided transaction: 60 s.
+   */
   public Duration txTtl() {
     return txTtl;
   }
@@ -102,7 +107,11 @@ public final class Timings {
     return with(copy -> copy.autosave = positive(interval, "autosave"));
   }
 
-  /** Changes {@link #beat()} and {@link #deadAfter()}. Give every server the same values. */
+  /**
+   * Changes {@link #beat()} and {@link #deadAfter()}, which must be at least three beats. Other
+   * servers read {@code deadAfter} from this server's beat, but those of release 0.1.0 apply their
+   * own.
+   */
   public Timings withPresence(Duration beat, Duration deadAfter) {
     if (positive(deadAfter, "deadAfter").compareTo(positive(beat, "beat").multipliedBy(3)) < 0) {
       throw new IllegalArgumentException(

@@ -22,7 +22,7 @@ public interface Transaction {
 
   /**
    * Puts a message in a profile's inbox if the transaction commits. The store's mail handler
-   * applies it exactly once, wherever and whenever that profile is loaded.
+   * applies it exactly once, when that profile is in a session or {@code claimMail} is called.
    */
   void send(ProfileStore<?> store, String key, Object message);
 

@@ -42,8 +42,9 @@ public interface Admin {
   CompletableFuture<Optional<ProfileStatus>> show(ProfileId profile);
 
   /**
-   * The transactions that changed a profile, newest first. A plain update is no transaction, and
-   * nor is one that changes a single profile with no id and no memo. Receipts outlast pruning.
+   * The transactions that changed a profile, newest first. Plain updates are not listed. Nor,
+   * usually, is a transaction that changed one profile and had no id or memo, unless the store
+   * keeps history. Receipts outlast pruning.
    *
    * @param limit from 1 to 1,000
    * @param cursor null, or {@link HistoryPage#next()} of the page before
@@ -95,11 +96,11 @@ public interface Admin {
   CompletableFuture<Long> exportStore(String store, OutputStream json);
 
   /**
-   * Stores the profiles of an export, and never over a live session. Each is one transaction with
-   * its inbox, and is in the ledger. A profile that is new to this table brings its history along,
-   * so its ids and receipts stay used. The whole file is checked first: a bad one fails with an
-   * {@link InvalidDataException} that gives the line, and changes nothing. The game's validators do
-   * not run until the next load.
+   * Stores the profiles of an export. One that is in a live session is refused, unless its store
+   * allows remote transactions. Each is one transaction with its inbox, and is in the ledger. A
+   * profile that is new to this table brings its history along, so its ids and receipts stay used.
+   * The whole file is checked first: a bad one fails with an {@link InvalidDataException} that
+   * gives the line, and changes nothing. The game's validators do not run until the next load.
    *
    * @param file opens the same file each time
    */
@@ -182,12 +183,15 @@ public interface Admin {
    */
   CompletableFuture<Pruning> prune(Duration olderThan);
 
-  /** Reads the whole table, reports what is amiss, and writes nothing. Returns the items read. */
+  /** Reads the whole table, reports its problems, and writes nothing. Returns the items read. */
   default CompletableFuture<Long> check(Consumer<Finding> findings) {
     return check(TableRestore.RECENT, findings);
   }
 
-  /** As {@link #check(Consumer)}, with more to go on after a restore from a table backup. */
+  /**
+   * As {@link #check(Consumer)}, with what the operator knows of the backup that the table was
+   * restored from.
+   */
   CompletableFuture<Long> check(TableRestore restore, Consumer<Finding> findings);
 
   /** As {@link #check}, and mends each finding whose kind is repairable. */

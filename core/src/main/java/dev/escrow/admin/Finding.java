@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param description one line that is safe to print, and holds no profile data
  */
 public record Finding(Kind kind, Optional<ProfileId> profile, String description) {
-  /** What can be amiss. Servers cope with each repairable kind but a split transaction. */
+  /** The kinds of problem. Servers cope with every repairable kind except a split transaction. */
   public enum Kind {
     /** A server's beat has stopped, and its presence record is still there. */
     DEAD_SERVER(true),
@@ -22,7 +22,10 @@ public record Finding(Kind kind, Optional<ProfileId> profile, String description
     ORPHAN_CHUNK(true),
     /** A request to a dead server, or its place in line for a lock. */
     STALE_NOTE(true),
-    /** A backup caught a party before a transaction, which its draft or its changes complete. */
+    /**
+     * A table backup holds only part of a transaction, which can be completed from its drafts or
+     * its recorded changes.
+     */
     SPLIT_TRANSACTION(true),
     /** As {@link #SPLIT_TRANSACTION}, but something is missing, which the description names. */
     INCOMPLETE_TRANSACTION(false),
@@ -34,7 +37,10 @@ public record Finding(Kind kind, Optional<ProfileId> profile, String description
      * A record is damaged, or has a newer format. A damaged head can be erased or imported over.
      */
     UNREADABLE_RECORD(false),
-    /** Mail has stayed in an inbox that a server has looked in, or can never be delivered. */
+    /**
+     * A server has left a message in an inbox, or the message's migrations disagree with its
+     * recipient's.
+     */
     UNCLAIMED_MAIL(false);
 
     private final boolean repairable;

@@ -4,7 +4,7 @@ package dev.escrow.admin;
  * What one call pruned. Immutable.
  *
  * @param transactions the ledger records deleted
- * @param stillNeeded the old records kept, because a profile has yet to settle by them
+ * @param stillNeeded the old records kept, because a profile needs them to finish a transaction
  * @param leftovers the repairable {@link Finding findings} mended on the way
  * @param emptyProfiles the heads without data that were deleted: week-old tombstones, and profiles
  *     that were locked once and never saved

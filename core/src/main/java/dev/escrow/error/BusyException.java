@@ -3,7 +3,10 @@ package dev.escrow.error;
 import dev.escrow.ProfileId;
 import org.jspecify.annotations.Nullable;
 
-/** The wait limit passed, or a queue is full. Nothing changed. */
+/**
+ * The wait limit passed, a queue is full, or the server is overloaded or cannot work. Nothing
+ * changed.
+ */
 public final class BusyException extends EscrowException {
   private static final long serialVersionUID = 1;
 
