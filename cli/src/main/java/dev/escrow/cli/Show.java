@@ -67,6 +67,7 @@ final class Show extends Subcommand {
     json.put("holder", status.holder().orElse(null))
         .put("session", status.session())
         .put("erasing", status.erasing())
+        .put("deleted", status.deleted().map(Instant::toString).orElse(null))
         .put("bytes", status.bytes())
         .putRawValue("data", new RawValue(status.json().orElse("null")));
     status.mail().stream().map(RawValue::new).forEach(json.putArray("inbox")::addRawValue);
@@ -76,6 +77,7 @@ final class Show extends Subcommand {
   private static List<String> lines(ProfileStatus status) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("profile", status.id() + (status.erasing() ? " (being erased)" : "")));
+    status.deleted().ifPresent(time -> rows.add(List.of("deleted", time.toString())));
     rows.add(List.of("owners", Render.texts(status.owners())));
     rows.add(List.of("migrations", Render.texts(status.migrations())));
     String lock = status.session() ? "a session on " : "briefly, by ";

@@ -75,6 +75,23 @@ class CommandsIT {
   }
 
   @Test
+  void showSaysThatAProfileWasDeletedUntilItHasDataAgain() throws IOException {
+    try (Game game = game()) {
+      var bob = game.players.shared("bob");
+      bob.updateAndSave(it -> it).join();
+      game.server.escrow().atomic(bob).run(tx -> tx.delete(bob)).join();
+
+      String time = run("--json", "show", "players", "bob").json().get("deleted").textValue();
+      assertThat(time).isNotNull();
+      assertThat(run("show", "players", "bob").ending(Exit.DONE))
+          .containsPattern("deleted +" + time);
+
+      bob.updateAndSave(it -> it).join();
+      assertThat(run("show", "players", "bob").ending(Exit.DONE)).doesNotContain("deleted");
+    }
+  }
+
+  @Test
   void supportFollowsASwordAndPlayersTextStaysText() throws IOException {
     try (Game game = game()) {
       game.sell("offer-1", "first", "@alice", "bøb");

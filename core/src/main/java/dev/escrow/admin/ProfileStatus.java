@@ -1,6 +1,7 @@
 package dev.escrow.admin;
 
 import dev.escrow.ProfileId;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,7 @@ import java.util.Optional;
  * @param mail the messages that wait in its inbox, oldest first, each as its sender wrote it in
  *     JSON. They include mail that has committed and is not yet settled, and no undecided mail.
  * @param erasing whether an erasure has begun and not finished
+ * @param deleted when a transaction deleted it, unless it has had data again since
  */
 public record ProfileStatus(
     ProfileId id,
@@ -24,7 +26,8 @@ public record ProfileStatus(
     Optional<String> holder,
     boolean session,
     List<String> mail,
-    boolean erasing) {
+    boolean erasing,
+    Optional<Instant> deleted) {
   /** Leaves out the data and the mail, so that it is safe to log. */
   @Override
   public String toString() {

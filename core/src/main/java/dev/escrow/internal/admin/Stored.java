@@ -11,6 +11,7 @@ import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Link;
 import dev.escrow.internal.format.Lock;
+import dev.escrow.internal.format.Tombstone;
 import dev.escrow.internal.mail.Letter;
 import dev.escrow.internal.profile.ProfileReader;
 import dev.escrow.internal.runtime.Futures;
@@ -83,7 +84,11 @@ record Stored(Address address, @Nullable Head head, @Nullable Document document)
             lock.map(Lock::server),
             lock.filter(Lock::isSession).isPresent(),
             inbox.letters().stream().map(Letter::json).toList(),
-            (head != null && head.erasing()) || (inbox.head != null && inbox.head.erasing())));
+            (head != null && head.erasing()) || (inbox.head != null && inbox.head.erasing()),
+            Optional.ofNullable(head)
+                .map(it -> it.content().tombstone())
+                .filter(it -> !it.isErasure())
+                .map(Tombstone::time)));
   }
 
   List<Letter> letters() {
