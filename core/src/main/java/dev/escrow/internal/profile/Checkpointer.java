@@ -132,7 +132,10 @@ final class Checkpointer {
                     item -> client.send(StorageCall.write(item, Condition.ABSENT))))
         .thenRun(
             () -> {
-              stamp = requireNonNull(stamp).copiedAt(loop.scheduler().now());
+              // No replay may cross an import or a restore by hand, so its result is copied too.
+              stamp =
+                  requireNonNull(stamp)
+                      .copiedAt(requested ? Instant.EPOCH : loop.scheduler().now());
               requested = false;
               unmigrated = null;
             });
