@@ -3,10 +3,13 @@ package dev.escrow.examples.audit;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.Escrow;
+import dev.escrow.EscrowBuilder;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.ProfileView;
+import dev.escrow.Scheduler;
 import dev.escrow.admin.Admin;
+import dev.escrow.admin.AdminBuilder;
 import dev.escrow.admin.ProfileStatus;
 import dev.escrow.examples.game.Auctions;
 import dev.escrow.examples.game.Game;
@@ -20,7 +23,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 /**
  * Takes a {@link Census} while servers trade, or lie dead with their locks held. It takes no lock
@@ -41,10 +46,24 @@ public final class Auditor implements AutoCloseable {
 
   /** An auditor of this world in this storage. */
   public Auditor(Storage storage, World world) {
+    this(storage, world, escrow -> escrow, admin -> admin);
+  }
+
+  /** An auditor that runs on this scheduler, such as a test's. */
+  Auditor(Storage storage, World world, Scheduler scheduler) {
+    this(
+        storage, world, escrow -> escrow.scheduler(scheduler), admin -> admin.scheduler(scheduler));
+  }
+
+  private Auditor(
+      Storage storage,
+      World world,
+      UnaryOperator<EscrowBuilder> server,
+      UnaryOperator<AdminBuilder> operator) {
     this.world = world;
     this.reads = new ReadSet(storage);
-    this.game = Game.on(Escrow.on(reads).serverName("auditor").build());
-    this.admin = Admin.on(reads).build();
+    this.game = Game.on(server.apply(Escrow.on(reads).serverName("auditor")).build());
+    this.admin = operator.apply(Admin.on(reads)).build();
   }
 
   /** What storage held at some instant during this call. */
@@ -63,10 +82,7 @@ public final class Auditor implements AutoCloseable {
   private Census count() {
     Map<String, CompletableFuture<Census.Account>> accounts = new LinkedHashMap<>();
     for (String name : world.players()) {
-      accounts.put(
-          name,
-          view(game.players(), name, Player.NEW)
-              .thenCombine(mailOf(name).thenApply(Auditor::contents), Census.Account::new));
+      accounts.put(name, game.players().view(name).thenCombine(mailOf(name), Auditor::account));
     }
     CompletableFuture<Goods> guild = view(game.guilds(), World.GUILD, Goods.NONE);
     Goods lots =
@@ -80,6 +96,13 @@ public final class Auditor implements AutoCloseable {
     Map<String, Census.Account> players = new LinkedHashMap<>();
     accounts.forEach((name, account) -> players.put(name, account.join()));
     return new Census(Collections.unmodifiableMap(players), guild.join(), lots);
+  }
+
+  private static Census.Account account(Optional<ProfileView<Player>> view, List<String> mail) {
+    return new Census.Account(
+        view.map(ProfileView::value).orElse(Player.NEW),
+        contents(mail),
+        view.flatMap(ProfileView::holder));
   }
 
   private static <T> CompletableFuture<T> view(ProfileStore<T> store, String key, T absent) {

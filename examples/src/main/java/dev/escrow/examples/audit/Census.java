@@ -8,6 +8,7 @@ import dev.escrow.examples.game.Quoted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Everything that an economy held in storage at one instant. Immutable.
@@ -19,8 +20,9 @@ public record Census(Map<String, Account> players, Goods guild, Goods auctions) 
    * One player.
    *
    * @param inbox the contents of mail that has been sent but not yet opened
+   * @param holder the id of the server whose session holds the lock, alive or not
    */
-  public record Account(Player player, Goods inbox) {
+  public record Account(Player player, Goods inbox, Optional<String> holder) {
     /** What the player holds, and what is on its way. */
     public Goods total() {
       return player.goods().plus(inbox);

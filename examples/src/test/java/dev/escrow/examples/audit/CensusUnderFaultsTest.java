@@ -12,18 +12,21 @@ import dev.escrow.examples.game.Player;
 import dev.escrow.examples.game.Post;
 import dev.escrow.examples.game.Replies;
 import dev.escrow.examples.game.Sales;
+import dev.escrow.storage.Key;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
 import dev.escrow.testing.TestCluster;
 import dev.escrow.testing.TestServer;
+import dev.escrow.testing.VirtualTime;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +42,9 @@ class CensusUnderFaultsTest {
 
   enum Trade {
     SALE,
+    REMOTE_SALE,
+    /** The faults strike the server that lends the seller's profile. */
+    REMOTE_SALE_AT_THE_SELLER,
     DEPOSIT,
     MAIL,
     MAIL_BESIDE_WAITING_MAIL
@@ -57,10 +63,16 @@ class CensusUnderFaultsTest {
         struck.add(injection.firstHit().join().step());
       }
     }
-    assertThat(struck).contains(Step.PREPARE, Step.DECIDE);
+    assertThat(struck)
+        .containsAll(
+            trade == Trade.REMOTE_SALE_AT_THE_SELLER
+                ? Set.of(Step.SAVE, Step.ACQUIRE)
+                : Set.of(Step.PREPARE, Step.DECIDE));
   }
 
-  /** Alice trades on east, and then both players load on west, which recovers them. */
+  /**
+   * Alice trades on east, and then both players load on a surviving server, which recovers them.
+   */
   private static Injection play(Trade trade, Fault fault, int call) {
     String story = "%s with %s at call %d".formatted(trade, fault, call);
     TestCluster cluster = TestCluster.withSeed(call);
@@ -69,32 +81,37 @@ class CensusUnderFaultsTest {
     Game game = Game.on(east.escrow());
     WORLD.populate(game);
     Profile<Player> alice = game.players().load("alice").join();
+    Game other = Game.on(west.escrow());
+    if (trade == Trade.REMOTE_SALE || trade == Trade.REMOTE_SALE_AT_THE_SELLER) {
+      other.players().load("bob").join();
+    }
+    TestServer victim = trade == Trade.REMOTE_SALE_AT_THE_SELLER ? west : east;
     if (trade == Trade.MAIL_BESIDE_WAITING_MAIL) {
       Post.send(game, "first", alice, "bob", Goods.of(0, "sword"), "").join();
     }
 
-    try (Auditor auditor = new Auditor(cluster.table(), WORLD)) {
+    try (Auditor auditor = new Auditor(cluster.table(), WORLD, new VirtualTime())) {
       Set<String> problems = new HashSet<>();
       Runnable count = () -> problems.addAll(auditor.census().differencesFrom(WORLD.total()));
+      Injection injection = victim.storage().next().where(newCalls()).skip(call).inject(fault);
       for (TestServer server : List.of(east, west)) {
         server
             .storage()
             .onReply(
                 reply -> {
-                  if (canMoveGoods(reply)) {
+                  // What precedes a fault is counted in the runs whose fault is NONE.
+                  if (injection.hits() > 0 && canMoveGoods(reply)) {
                     count.run();
                   }
                 });
       }
-      Injection injection =
-          east.storage().next().where(it -> !it.step().isRoutine()).skip(call).inject(fault);
       CompletableFuture<Outcome> outcome = Replies.tell(start(trade, game, alice), reply -> {});
       cluster.time().advance(Duration.ofSeconds(1));
       count.run();
       injection.lift();
       cluster.time().runUntil(() -> outcome.isDone() || east.isKilled());
 
-      Game heir = Game.on(west.escrow());
+      Game heir = victim.equals(east) ? other : game;
       WORLD.players().forEach(player -> heir.players().load(player).join());
       cluster.time().advance(LATE);
       count.run();
@@ -109,6 +126,20 @@ class CensusUnderFaultsTest {
     }
   }
 
+  /** Leaves out heartbeats, and a poll that repeats a read with no write in between. */
+  private static Predicate<Call> newCalls() {
+    Set<Key> read = new HashSet<>();
+    return call -> {
+      if (call.step().isRoutine()) {
+        return false;
+      }
+      if (call.isWrite()) {
+        read.clear();
+      }
+      return call.isWrite() || read.add(call.key());
+    };
+  }
+
   private static boolean canMoveGoods(Call call) {
     return Set.of(Step.PREPARE, Step.DECIDE, Step.RULE_OUT, Step.ACQUIRE, Step.SAVE, Step.RELEASE)
         .contains(call.step());
@@ -117,7 +148,8 @@ class CensusUnderFaultsTest {
   private static CompletableFuture<Outcome> start(Trade trade, Game game, Profile<Player> alice) {
     Offer offer = new Offer("offer", "bob", "shield", PRICE.coins(), "");
     return switch (trade) {
-      case SALE -> Sales.accept(game, offer, game.players().shared("bob"), alice);
+      case SALE, REMOTE_SALE, REMOTE_SALE_AT_THE_SELLER ->
+          Sales.accept(game, offer, game.players().existing("bob"), alice);
       case DEPOSIT -> new GuildBank(game, World.GUILD).deposit("1", alice, PRICE);
       case MAIL, MAIL_BESIDE_WAITING_MAIL -> Post.send(game, "1", alice, "bob", PRICE, "");
     };
