@@ -12,9 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One trade, move or takeover, and the storage calls made for it. Thread-safe. */
+/** One trade, move, restore or takeover, and the storage calls made for it. Thread-safe. */
 final class Activity {
+  private static final Logger LOG = LoggerFactory.getLogger(Activity.class);
   private static final int MOST_CALLS = 300;
 
   private final long id;
@@ -83,6 +87,21 @@ final class Activity {
     return end(status, message);
   }
 
+  /** Ends with a failure that nobody expected. */
+  Answer fail(Throwable failure) {
+    LOG.error("An action failed", failure);
+    return end(Status.CUT_OFF, "The result is unknown. The console says why.");
+  }
+
+  /** The work's answer, or else {@link #fail}'s. */
+  Answer guard(Supplier<Answer> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      return fail(e);
+    }
+  }
+
   /** The calls so far, a row for each group. */
   synchronized Trace trace() {
     Map<Object, List<Observed>> groups = new LinkedHashMap<>();
@@ -93,7 +112,8 @@ final class Activity {
     groups.values().forEach(group -> rows.add(row(group)));
     if (status == Status.COMMITTED) {
       freeSettles.forEach(
-          (profile, note) -> rows.add(new Row("settle", profile.name(), note, 0, false, null)));
+          (profile, note) ->
+              rows.add(new Row("settle", server, profile.name(), note, 0, false, null)));
     }
     int units = rows.stream().mapToInt(Row::writeUnits).sum();
     return new Trace(id, title, server, status, message + remark, units, rows);
@@ -107,6 +127,7 @@ final class Activity {
             .orElse(last.isBroken() ? last.call().startNanos() : System.nanoTime());
     return new Row(
         last.step(),
+        last.server().name(),
         String.join(", ", group.stream().map(Observed::target).distinct().sorted().toList()),
         group.size() > 1 ? group.size() + " calls" : last.note(),
         group.stream().mapToInt(Observed::writeUnits).sum(),

@@ -3,6 +3,7 @@ package dev.escrow.examples.market;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.escrow.AbortReason;
 import dev.escrow.EndReason;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
@@ -20,8 +21,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs the visitors' and the bots' trades and moves, one at a time so that each can be watched. An
@@ -29,8 +28,8 @@ import org.slf4j.LoggerFactory;
  * recovery. Thread-safe.
  */
 final class Desk implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
   private static final int MOST_WAITING = 16;
+  private static final int MOST_TRIES = 3;
 
   private final Servers servers;
   private final Feed feed;
@@ -52,28 +51,35 @@ final class Desk implements AutoCloseable {
   CompletableFuture<Answer> trade(Order order) {
     return submit(
         () -> {
-          order.players().forEach(player -> up(servers.homeOf(player)));
+          order.players().forEach(player -> servers.homeOf(player).up());
           if (inDoubt.contains(order.id())) {
             throw new Refusal("That trade is being recovered. Try again in a moment.");
           }
-          Servers.Life host = up(servers.homeOf(order.players().get(0)));
+          Servers.Life host = servers.homeOf(order.actor()).up();
           Activity activity = feed.open(order.title(), host.server(), order.subjects());
-          return guarded(activity, () -> run(order, host, activity));
+          return completedFuture(order)
+              .thenCompose(it -> run(it, host, activity))
+              .exceptionally(activity::fail);
         });
   }
 
   CompletableFuture<Answer> move(String player, String server) {
     return submit(
         () -> {
-          GameServer from = up(servers.homeOf(player)).server();
-          GameServer to = up(servers.named(server)).server();
-          if (from.equals(to)) {
+          GameServer from = servers.homeOf(player).up().server();
+          GameServer to = servers.named(server).up().server();
+          if (sessionOf(player, to).isPresent()) {
             return completedFuture(new Answer(true, player + " is already on " + server + "."));
           }
           Activity activity =
               feed.open(player + " moves to " + server, to, List.of(Subject.player(player)));
-          return guarded(activity, () -> completedFuture(handOff(player, from, to, activity)));
+          return completedFuture(activity.guard(() -> handOff(player, from, to, activity)));
         });
+  }
+
+  /** Runs work that blocks, in its turn among the trades. */
+  CompletableFuture<Answer> inTurn(Supplier<Answer> work) {
+    return submit(() -> completedFuture(work.get()));
   }
 
   private CompletableFuture<Answer> submit(Supplier<CompletableFuture<Answer>> work) {
@@ -93,7 +99,7 @@ final class Desk implements AutoCloseable {
     String dead = host.server().name();
     activity.end(Status.CUT_OFF, dead + " died. Recovery will tell whether the trade stands.");
     inDoubt.add(order.id());
-    // Once the players are recovered, an attempt that has not won never will.
+    // Once the actor is recovered, an attempt that has not won never will.
     return host.takenOver()
         .thenApply(recovered -> lookUp(order, dead, committedBefore, activity))
         .whenComplete((answer, failure) -> inDoubt.remove(order.id()));
@@ -101,9 +107,8 @@ final class Desk implements AutoCloseable {
 
   /** Empty if the server dies first. */
   private Optional<Outcome> attempt(Order order, GameServer server, Activity activity) {
-    List<Profile<Player>> sessions =
-        order.players().stream().flatMap(player -> servers.bring(player, server).stream()).toList();
-    if (sessions.size() < order.players().size()) {
+    Optional<Profile<Player>> session = servers.bring(order.actor(), server);
+    if (session.isEmpty()) {
       return Optional.empty();
     }
     return saboteur.during(
@@ -112,7 +117,28 @@ final class Desk implements AutoCloseable {
         activity::remark,
         () ->
             server.unlessKilled(
-                Replies.tell(order.trade().apply(server.game(), sessions), activity::say)));
+                persist(
+                    () ->
+                        Replies.tell(
+                            order.trade().apply(server.game(), session.get()), activity::say),
+                    MOST_TRIES)));
+  }
+
+  /**
+   * A seller's server takes back a profile that it has lent for too long, as after a lost reply.
+   * That aborts the trade, which can safely run again under its id.
+   */
+  private static CompletableFuture<Outcome> persist(
+      Supplier<CompletableFuture<Outcome>> trade, int tries) {
+    return trade
+        .get()
+        .thenCompose(
+            outcome ->
+                tries > 1
+                        && outcome instanceof Outcome.Aborted aborted
+                        && aborted.reason() == AbortReason.LOCK_LOST
+                    ? persist(trade, tries - 1)
+                    : completedFuture(outcome));
   }
 
   private static Answer conclude(Outcome outcome, Activity activity) {
@@ -138,8 +164,7 @@ final class Desk implements AutoCloseable {
   }
 
   private Answer handOff(String player, GameServer from, GameServer to, Activity activity) {
-    Optional<Profile<Player>> old =
-        from.lobby().online().stream().filter(session -> session.key().equals(player)).findAny();
+    Optional<Profile<Player>> old = sessionOf(player, from);
     if (servers.bring(player, to).isEmpty()) {
       return activity.end(Status.ABORTED, to.name() + " died before " + player + " arrived.");
     }
@@ -154,22 +179,8 @@ final class Desk implements AutoCloseable {
                 .formatted(from.name(), to.name(), player));
   }
 
-  private static CompletableFuture<Answer> guarded(
-      Activity activity, Supplier<CompletableFuture<Answer>> work) {
-    return completedFuture(work)
-        .thenCompose(Supplier::get)
-        .exceptionally(
-            failure -> {
-              LOG.error("An action failed", failure);
-              return activity.end(Status.CUT_OFF, "The result is unknown. The console says why.");
-            });
-  }
-
-  private static Servers.Life up(Servers.Life life) {
-    if (life.server().process().isKilled()) {
-      throw new Refusal(life.server().name() + " is down. Try again in a moment.");
-    }
-    return life;
+  private static Optional<Profile<Player>> sessionOf(String player, GameServer server) {
+    return server.lobby().online().stream().filter(it -> it.key().equals(player)).findAny();
   }
 
   @Override

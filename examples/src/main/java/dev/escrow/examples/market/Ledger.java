@@ -6,11 +6,14 @@ import dev.escrow.ProfileId;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.LedgerEntry;
 import dev.escrow.storage.Storage;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Reads committed trades from storage, through neither server. Thread-safe; it blocks. */
 final class Ledger {
+  private static final int LATEST = 5;
+
   private final Admin admin;
 
   Ledger(Storage storage) {
@@ -23,6 +26,14 @@ final class Ledger {
    */
   Optional<Set<String>> playersIn(String id) {
     return admin.transaction(id).join().map(Ledger::players);
+  }
+
+  /** What the player's latest transactions moved, newest first. */
+  List<Movement> historyOf(String player) {
+    ProfileId profile = new ProfileId(Subject.PLAYERS, player);
+    return admin.history(profile, LATEST, null).join().entries().stream()
+        .map(entry -> Movement.of(entry, profile))
+        .toList();
   }
 
   private static Set<String> players(LedgerEntry entry) {

@@ -26,7 +26,8 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /**
- * Everything that a visitor can do and see. Thread-safe; only opening and closing block.
+ * Everything that a visitor can do and see. Thread-safe; only opening, closing and reading a
+ * history block.
  *
  * <p>An action throws {@link IllegalArgumentException} if it can never be taken, and throws or
  * fails with {@link Refusal} if it cannot be taken now. A request id makes a repeat harmless.
@@ -36,20 +37,23 @@ public final class Market implements AutoCloseable {
   private static final Pattern REQUEST_ID = Pattern.compile("[A-Za-z0-9-]{1,64}");
 
   private final Feed feed = new Feed();
+  private final Ledger ledger;
   private final Stalls stalls;
   private final Servers servers;
   private final Saboteur saboteur;
   private final Desk desk;
+  private final Exploits exploits;
   private final Tally tally;
   private final Bots bots;
 
   /** Opens a market in an empty storage. */
   public Market(Storage storage) {
-    Ledger ledger = new Ledger(storage);
+    ledger = new Ledger(storage);
     stalls = new Stalls(ledger);
     servers = new Servers(storage, WORLD, feed);
     saboteur = new Saboteur(servers);
     desk = new Desk(servers, feed, ledger, saboteur);
+    exploits = new Exploits(servers, feed);
     tally = new Tally(new Auditor(storage, WORLD), stalls::review);
     bots = new Bots(this, tally, stalls);
     offer("bob", "oak shield", 30, "One dent. It has a story.").join();
@@ -80,7 +84,7 @@ public final class Market implements AutoCloseable {
             });
   }
 
-  /** Buys an offer. A buyer on the other server joins the seller's first. */
+  /** Buys an offer, on the buyer's server. A seller on the other one lends it the profile. */
   public CompletableFuture<Answer> accept(String offerId, String buyer) {
     Offer offer = stalls.get(offerId);
     return desk.trade(
@@ -88,9 +92,10 @@ public final class Market implements AutoCloseable {
             "%s buys %s's %s for %s"
                 .formatted(player(buyer), offer.seller(), offer.item(), offer.price()),
             offer.id(),
-            List.of(offer.seller(), buyer),
+            List.of(buyer, offer.seller()),
             List.of(),
-            (game, sessions) -> Sales.accept(game, offer, sessions.get(0), sessions.get(1))));
+            (game, session) ->
+                Sales.accept(game, offer, game.players().existing(offer.seller()), session)));
   }
 
   /** Puts goods in the guild bank. */
@@ -130,6 +135,21 @@ public final class Market implements AutoCloseable {
   public CompletableFuture<Answer> move(String player, String server) {
     servers.named(server);
     return desk.move(player(player), server);
+  }
+
+  /** Runs a bug that gives the player a fake item, outside any transaction. */
+  public CompletableFuture<Answer> exploit(String player) {
+    player(player);
+    if (Fakes.in(tally.latest().census().total()).items().size() >= Fakes.MOST) {
+      throw new Refusal("There are already " + Fakes.MOST + " fakes in the market.");
+    }
+    return desk.inTurn(() -> exploits.run(player));
+  }
+
+  /** Takes the player back to before the exploit, and replays every trade since. */
+  public CompletableFuture<Answer> restore(String player) {
+    player(player);
+    return desk.inTurn(() -> exploits.restore(player));
   }
 
   /** Kills a server now, unless one is already down. */
@@ -172,18 +192,20 @@ public final class Market implements AutoCloseable {
                 players.add(
                     new MarketState.Trader(
                         name,
-                        servers.homeOf(name).server().name(),
+                        account.holder().map(Servers::nameIn).orElse(null),
                         account.player().goods(),
                         account.inbox(),
                         account.player().lastMail().orElse(null))));
     Goods total = census.total();
+    Goods fakes = Fakes.in(total);
     return new MarketState(
         new MarketState.Totals(
             total.coins(),
-            total.items().size(),
+            total.items().size() - fakes.items().size(),
+            fakes.items().size(),
             reading.number(),
             reading.age().toMillis(),
-            census.differencesFrom(WORLD.total())),
+            census.differencesFrom(WORLD.total().plus(fakes))),
         servers.states(),
         players,
         census.guild(),
@@ -194,19 +216,18 @@ public final class Market implements AutoCloseable {
         servers.isSlow());
   }
 
+  /** What the player's latest transactions moved, newest first, from the ledger. This blocks. */
+  public List<Movement> history(String player) {
+    return ledger.historyOf(player(player));
+  }
+
   private CompletableFuture<Answer> alone(
       String player,
       String deed,
       String id,
       List<Subject> others,
       BiFunction<Game, Profile<Player>, CompletableFuture<Outcome>> trade) {
-    return desk.trade(
-        new Order(
-            player(player) + " " + deed,
-            id,
-            List.of(player),
-            others,
-            (game, sessions) -> trade.apply(game, sessions.get(0))));
+    return desk.trade(new Order(player(player) + " " + deed, id, List.of(player), others, trade));
   }
 
   private static String player(String name) {
@@ -227,7 +248,7 @@ public final class Market implements AutoCloseable {
     if (goods.equals(Goods.NONE)) {
       throw new IllegalArgumentException("choose some coins or an item");
     }
-    if (!WORLD.total().covers(new Goods(0, goods.items()))) {
+    if (!WORLD.total().plus(Fakes.in(goods)).covers(new Goods(0, goods.items()))) {
       throw new IllegalArgumentException("there is no such item");
     }
     return goods.inWords();

@@ -25,11 +25,13 @@ public record MarketState(
   /**
    * The latest census.
    *
+   * @param items the genuine ones
+   * @param fakes how many items that the exploit made are still in storage
    * @param reading how many have been taken
    * @param problems how it differs from what was issued
    */
   public record Totals(
-      long coins, int items, long reading, long ageMillis, List<String> problems) {}
+      long coins, int items, int fakes, long reading, long ageMillis, List<String> problems) {}
 
   /** A game server. */
   public record Server(String name, Health health) {}
@@ -41,9 +43,13 @@ public record MarketState(
     RESTARTING
   }
 
-  /** A player's server, and their holdings in the latest census. */
+  /**
+   * A player in the latest census.
+   *
+   * @param server the one that the stored lock names; null if the player is offline
+   */
   public record Trader(
-      String name, String server, Goods goods, Goods inbox, @Nullable Parcel lastMail) {}
+      String name, @Nullable String server, Goods goods, Goods inbox, @Nullable Parcel lastMail) {}
 
   /** An offer, which stays on show for a while when it is sold. */
   public record Stall(Offer offer, @Nullable String buyer) {}
@@ -76,6 +82,7 @@ public record MarketState(
    */
   public record Row(
       String step,
+      String server,
       String target,
       String note,
       int writeUnits,

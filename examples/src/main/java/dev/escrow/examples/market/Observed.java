@@ -28,7 +28,8 @@ record Observed(Call call, GameServer server, boolean settles) {
       case RETIRE -> "take over";
       case REQUEST -> call.item().isPresent() ? "ask" : "clear";
       case QUEUE -> "queue";
-      default -> isWrite() ? "write" : "read";
+      case OTHER -> call.isWrite() ? "copy" : "read";
+      default -> call.isWrite() ? "write" : "read";
     };
   }
 
@@ -36,24 +37,20 @@ record Observed(Call call, GameServer server, boolean settles) {
     if (call.step() == Step.REQUEST) {
       return call.item().isPresent() ? "the holder" : "requests";
     }
+    if (call.step() == Step.OTHER) {
+      return "checkpoint";
+    }
     if (Subject.of(call) instanceof Subject.Holder holder) {
-      return holder.inbox() && !isWrite() ? "inboxes" : holder.name();
+      return holder.inbox() && !call.isWrite() ? "inboxes" : holder.name();
     }
     return call.attempt().isPresent() || call.step() == Step.READ_JOURNAL ? "journal" : "heartbeat";
   }
 
   /** Equal for calls that share a row: polls and requests do, so that the writes stand out. */
   Object group() {
-    return isWrite() && call.step() != Step.REQUEST
+    return call.isWrite() && call.step() != Step.REQUEST
         ? call
-        : List.of(call.step(), step(), call.isInbox());
-  }
-
-  boolean isWrite() {
-    return switch (call.step()) {
-      case VERIFY, READ, READ_JOURNAL, POLL, WATCH, SCAN -> false;
-      default -> true;
-    };
+        : List.of(server.name(), call.step(), step(), call.isInbox());
   }
 
   /** Whether the call will never be answered. */
@@ -64,7 +61,7 @@ record Observed(Call call, GameServer server, boolean settles) {
 
   /** By DynamoDB's rule: one for each started kilobyte of the item, once the call has arrived. */
   int writeUnits() {
-    if (!isWrite() || call.answer().isEmpty()) {
+    if (!call.isWrite() || call.answer().isEmpty()) {
       return 0;
     }
     int bytes = call.item().or(this::answeredItem).map(Item::size).orElse(1);

@@ -13,16 +13,21 @@ import java.util.function.BiFunction;
  * A trade to run. Immutable.
  *
  * @param id the transaction's
- * @param players the first one's server runs it, and the others join that server
+ * @param players the first one's server runs it, and the others stay where they are
  * @param others whatever else it touches
- * @param trade is given the players' sessions
+ * @param trade is given the first player's session
  */
 record Order(
     String title,
     String id,
     List<String> players,
     List<Subject> others,
-    BiFunction<Game, List<Profile<Player>>, CompletableFuture<Outcome>> trade) {
+    BiFunction<Game, Profile<Player>, CompletableFuture<Outcome>> trade) {
+
+  /** The player who asked for it. */
+  String actor() {
+    return players.get(0);
+  }
 
   /** All that its storage calls can be about. */
   List<Subject> subjects() {

@@ -33,6 +33,14 @@ final class Servers implements AutoCloseable {
    * @param takenOver completes, once it has died, when the other server has recovered its players
    */
   record Life(GameServer server, CompletableFuture<Void> takenOver) {
+    /** This, or a refusal if it is dead. */
+    Life up() {
+      if (server.process().isKilled()) {
+        throw new Refusal(server.name() + " is down. Try again in a moment.");
+      }
+      return this;
+    }
+
     Health health() {
       if (!server.process().isKilled()) {
         return Health.UP;
@@ -43,6 +51,7 @@ final class Servers implements AutoCloseable {
 
   private final Storage storage;
   private final Feed feed;
+  private final GameServer operator;
   private final Map<String, Life> lives = new ConcurrentHashMap<>();
   private final Map<String, String> homes = new ConcurrentHashMap<>();
   private volatile boolean slow;
@@ -53,12 +62,23 @@ final class Servers implements AutoCloseable {
   Servers(Storage storage, World world, Feed feed) {
     this.storage = storage;
     this.feed = feed;
+    operator = watched("operator");
     NAMES.forEach(this::start);
     world.populate(named(NAMES.get(0)).server.game());
     List<String> players = world.players();
     for (int i = 0; i < players.size(); i++) {
       bring(players.get(i), named(NAMES.get(2 * i / players.size())).server);
     }
+  }
+
+  /** The name of the server whose id a stored lock holds. An id starts with the name. */
+  static String nameIn(String id) {
+    return NAMES.stream().filter(id::startsWith).findAny().orElse(id);
+  }
+
+  /** The server that restores players. It has none of its own, and cannot be killed. */
+  GameServer operator() {
+    return operator;
   }
 
   Life named(String name) {
@@ -113,13 +133,18 @@ final class Servers implements AutoCloseable {
     this.slow = slow;
   }
 
+  private GameServer watched(String name) {
+    GameServer server = GameServer.start(name, storage);
+    server.process().storage().latency(() -> slow ? SLOW_ROUND_TRIP : Duration.ZERO);
+    server.process().storage().onCall(call -> feed.observe(server, call));
+    return server;
+  }
+
   private synchronized void start(String name) {
     if (closed) {
       return;
     }
-    GameServer server = GameServer.start(name, storage);
-    server.process().storage().latency(() -> slow ? SLOW_ROUND_TRIP : Duration.ZERO);
-    server.process().storage().onCall(call -> feed.observe(server, call));
+    GameServer server = watched(name);
     Life life = new Life(server, new CompletableFuture<>());
     lives.put(name, life);
     server.process().killed().thenRunAsync(() -> succeed(life), task -> new Thread(task).start());
@@ -177,6 +202,7 @@ final class Servers implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    operator.close();
     lives.values().forEach(life -> life.server.close());
   }
 }

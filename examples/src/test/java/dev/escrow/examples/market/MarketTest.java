@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.escrow.ProfileId;
+import dev.escrow.admin.Admin;
 import dev.escrow.examples.game.Goods;
 import dev.escrow.examples.market.MarketState.Health;
 import dev.escrow.examples.market.MarketState.Stall;
@@ -52,10 +54,111 @@ class MarketTest {
     assertThat(state.players().get(0).goods().coins()).isEqualTo(scenario.coinsAfter(sabotage));
     assertThat(state.offers().get(0).buyer())
         .isEqualTo(scenario == Scenario.SALE && answer.ok() ? "alice" : null);
+    assertThat(state.offers().get(2).buyer())
+        .isEqualTo(scenario == Scenario.REMOTE_SALE && answer.ok() ? "alice" : null);
+    if (scenario == Scenario.MAIL && answer.ok()) {
+      until(later -> later.players().get(3).goods().coins() == 95);
+    }
     if (scenario == Scenario.MAIL_BESIDE_WAITING_MAIL) {
       assertThat(state.players().get(3).inbox())
           .isEqualTo(Goods.of(answer.ok() ? 10 : 5, "iron sword"));
     }
+  }
+
+  @Test
+  void aBuyerOnTheOtherServerTradesFromThereEvenInSlowMotion() {
+    market.slow(true);
+
+    assertThat(finish(market.accept(shield, "erin")).message())
+        .isEqualTo("The trade went through.");
+
+    MarketState state = recounted();
+    assertThat(state.players())
+        .extracting(MarketState.Trader::server)
+        .containsExactly("east", "east", "east", "west", "west", "west");
+    assertThat(state.feed().get(0).server()).isEqualTo("west");
+    assertThat(state.feed().get(0).calls()).extracting(MarketState.Row::server).contains("east");
+  }
+
+  @Test
+  void aRemoteSaleOutlivesTheSellersServer() {
+    assertThat(killDuring("east", () -> market.accept(shield, "erin")).message())
+        .isEqualTo("The trade went through.");
+    assertThat(recounted().offers().get(0).buyer()).isEqualTo("erin");
+  }
+
+  @Test
+  void aPlayersServerIsTheOneInTheStoredLock() {
+    Admin.on(table).build().unlock(new ProfileId("players", "dave"), false).join();
+    assertThat(recounted().players().get(3).server()).isNull();
+
+    assertThat(finish(market.move("dave", "west")).message()).isEqualTo("west loaded dave.");
+    assertThat(recounted().players().get(3).server()).isEqualTo("west");
+  }
+
+  @Test
+  void aHistoryListsWhatMoved() {
+    finish(market.accept(shield, "erin"));
+    finish(market.deposit("1", "erin", Goods.of(7, "gold crown")));
+    finish(market.mail("1", "erin", "bob", Goods.of(5), ""));
+    until(state -> state.players().get(1).goods().coins() == 155);
+
+    assertThat(historyOf("erin"))
+        .containsExactly(
+            "Mailed to bob: +0 coins -5 coins",
+            "Deposited: +0 coins -7 coins, gold crown",
+            "Bought from bob: +oak shield -30 coins",
+            "Starter goods: +320 coins, gold crown, blue potion -0 coins");
+    assertThat(historyOf("bob"))
+        .startsWith("Opened mail: +5 coins -0 coins", "Sold to erin: +30 coins -oak shield");
+  }
+
+  @Test
+  void aRestoreDropsTheFakeAndKeepsTheTradesSince() {
+    finish(market.exploit("alice"));
+    finish(market.accept(shield, "alice"));
+    assertThat(recounted().totals().fakes()).isEqualTo(1);
+    assertThatThrownBy(() -> market.exploit("alice").join()).hasMessageContaining("already run");
+
+    assertThat(finish(market.restore("alice")).message()).contains("Everything could be replayed");
+
+    MarketState state = recounted();
+    assertThat(state.totals().fakes()).isZero();
+    assertThat(state.players().get(0).server()).isEqualTo("east");
+    assertThat(state.players().get(0).goods())
+        .isEqualTo(Goods.of(220, "iron sword", "red potion", "oak shield"));
+    assertThat(historyOf("alice")).startsWith("Restored: +0 coins -fake gem 1");
+    assertThatThrownBy(() -> market.restore("alice").join()).hasMessageContaining("no exploit");
+  }
+
+  @Test
+  void aRestoreNamesTheFakeThatWasSoldAndCanBeFollowedByAnother() {
+    finish(market.exploit("alice"));
+    finish(market.offer("alice", "fake gem 1", 20, ""));
+    finish(market.accept(market.state().offers().get(3).offer().id(), "erin"));
+
+    assertThat(finish(market.restore("alice")).message())
+        .contains("Could not replay giving fake gem 1 to erin");
+    finish(market.exploit("alice"));
+    finish(market.mail("1", "alice", "bob", Goods.of(5, "fake gem 2"), ""));
+    assertThat(finish(market.restore("alice")).message())
+        .contains("Could not replay giving fake gem 2 to bob")
+        .doesNotContain("fake gem 1");
+    finish(market.exploit("alice"));
+    assertThat(finish(market.restore("alice")).message()).contains("Everything could be replayed");
+
+    MarketState state = recounted();
+    assertThat(state.players().get(0).goods()).isEqualTo(Goods.of(265, "iron sword", "red potion"));
+    assertThat(state.totals().fakes()).isEqualTo(2);
+    assertThat(state.totals().items()).isEqualTo(12);
+  }
+
+  @Test
+  void aRestoreOutlivesThePlayersServer() {
+    finish(market.exploit("alice"));
+
+    assertThat(killDuring("east", () -> market.restore("alice")).ok()).isTrue();
+    assertThat(recounted().totals().fakes()).isZero();
   }
 
   @Test
@@ -76,7 +179,7 @@ class MarketTest {
   void aSecondBuyerWhoIsCutOffIsNotGivenTheFirstOnesSale() {
     finish(market.accept(shield, "alice"));
 
-    Answer answer = killDuring("east", () -> market.accept(shield, "erin"));
+    Answer answer = killDuring("west", () -> market.accept(shield, "erin"));
 
     assertThat(answer.ok()).isFalse();
     assertThat(answer.message()).contains("Someone else got there first.");
@@ -112,7 +215,7 @@ class MarketTest {
   void aMoveToAServerThatDiesLeavesThePlayerOnTheOther() {
     assertThat(killDuring("west", () -> market.move("carol", "west")).message())
         .isEqualTo("west died before carol arrived.");
-    until(state -> state.players().get(2).server().equals("east"));
+    until(state -> "east".equals(state.players().get(2).server()));
   }
 
   @Test
@@ -204,6 +307,12 @@ class MarketTest {
         .findFirst()
         .orElseThrow()
         .status();
+  }
+
+  private List<String> historyOf(String player) {
+    return market.history(player).stream()
+        .map(it -> "%s: +%s -%s".formatted(it.what(), it.gained().inWords(), it.lost().inWords()))
+        .toList();
   }
 
   private List<String> itemsOnOffer() {

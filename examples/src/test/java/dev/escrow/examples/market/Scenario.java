@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.Arguments;
 /** A trade of Alice's in a new market, with the amounts that the page's forms start with. */
 public enum Scenario {
   SALE(250, 30),
+  REMOTE_SALE(250, 60),
   DEPOSIT(250, 10),
   MAIL(250, 5),
   MAIL_BESIDE_WAITING_MAIL(245, 5);
@@ -68,6 +69,7 @@ public enum Scenario {
   CompletableFuture<Answer> play(Market market) {
     return switch (this) {
       case SALE -> market.accept(market.state().offers().get(0).offer().id(), "alice");
+      case REMOTE_SALE -> market.accept(market.state().offers().get(2).offer().id(), "alice");
       case DEPOSIT -> market.deposit("1", "alice", Goods.of(cost));
       case MAIL, MAIL_BESIDE_WAITING_MAIL -> market.mail("1", "alice", "dave", Goods.of(cost), "");
     };

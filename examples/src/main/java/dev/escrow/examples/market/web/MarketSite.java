@@ -54,6 +54,8 @@ public final class MarketSite implements AutoCloseable {
 
   record Move(String player, String to) {}
 
+  record Who(String player) {}
+
   record Kill(String server) {}
 
   record Arm(Sabotage sabotage) {}
@@ -96,6 +98,9 @@ public final class MarketSite implements AutoCloseable {
 
   private static void route(RoutesConfig routes, Market market) {
     routes.get("/api/state", request -> request.json(market.state()));
+    routes.get(
+        "/api/history/{player}",
+        request -> request.json(market.history(request.pathParam("player"))));
     action(
         routes, "offer", NewOffer.class, it -> market.offer(it.player, it.item, it.price, it.note));
     action(routes, "accept", Purchase.class, it -> market.accept(it.offer, it.player));
@@ -108,6 +113,8 @@ public final class MarketSite implements AutoCloseable {
         Mail.class,
         it -> market.mail(it.request, it.player, it.to, it.goods, it.note));
     action(routes, "move", Move.class, it -> market.move(it.player, it.to));
+    action(routes, "exploit", Who.class, it -> market.exploit(it.player));
+    action(routes, "restore", Who.class, it -> market.restore(it.player));
     action(routes, "kill", Kill.class, it -> market.kill(it.server));
     action(routes, "sabotage", Arm.class, it -> market.sabotage(it.sabotage));
     action(routes, "bots", Switch.class, it -> market.bots(it.on));

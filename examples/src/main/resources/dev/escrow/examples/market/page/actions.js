@@ -3,6 +3,7 @@ import { byId, fill } from './dom.js'
 
 const PATIENCE_MILLIS = 500
 const NOTICE_MILLIS = 8000
+const MILLIS_PER_LETTER = 80
 const REPEAT_MILLIS = 1000
 
 let noticeTimer
@@ -18,7 +19,7 @@ export async function send(action, body) {
   clearTimeout(slow)
   const message = answer?.message ?? 'The market did not answer, so the result is unknown.'
   notify(answer?.ok ? 'done' : 'refused', message, answer?.title)
-  noticeTimer = setTimeout(dismiss, NOTICE_MILLIS)
+  noticeTimer = setTimeout(dismiss, Math.max(NOTICE_MILLIS, message.length * MILLIS_PER_LETTER))
   return answer !== null
 }
 

@@ -20,13 +20,15 @@ export function drawVerdict(mood, verdict, detail) {
   setText(byId('reading'), detail)
 }
 
-function drawTotals({ coins, items, reading, ageMillis, problems }) {
+function drawTotals({ coins, items, fakes, reading, ageMillis, problems }) {
   setText(byId('total-coins'), coins.toLocaleString('en'))
   setText(byId('total-items'), items)
   if (problems.length > 0) {
     drawVerdict('bad', 'The totals are wrong', problems.join('; '))
   } else if (ageMillis > STALE_MILLIS) {
     drawVerdict('stale', 'Reading storage', `count ${reading} is ${Math.round(ageMillis / 1000)} s old`)
+  } else if (fakes > 0) {
+    drawVerdict('good', 'Nothing duplicated, nothing lost', `storage also holds ${count(fakes, 'fake gem')}`)
   } else {
     drawVerdict('good', 'Nothing duplicated, nothing lost', `counted in storage ${count(reading, 'time')}`)
   }
@@ -34,15 +36,15 @@ function drawTotals({ coins, items, reading, ageMillis, problems }) {
 
 function drawPlayers({ players, servers }, actor) {
   sync(byId('players'), players, (player) => player.name, () => fromTemplate('player'), (card, player) => {
-    const up = servers.find((server) => server.name === player.server).health === 'UP'
+    const stranded = servers.some(({ name, health }) => name === player.server && health !== 'UP')
     const inbox = inWords(player.inbox)
     const mail = player.lastMail
     Object.assign(card.querySelector('input'), { value: player.name, checked: player.name === actor })
-    card.classList.toggle('stranded', !up)
-    card.querySelector('.server').dataset.server = up ? player.server : 'down'
+    card.classList.toggle('stranded', stranded)
+    card.querySelector('.server').dataset.server = stranded ? 'down' : player.server ?? 'none'
     fill(card, {
       '.name': player.name,
-      '.server': up ? player.server : 'down',
+      '.server': player.server ?? 'offline',
       '.inbox': inbox && `Unopened mail: ${inbox}`,
       '.letter': mail ? `From ${mail.sender}: ${mail.note || inWords(mail.contents)}` : '',
     })

@@ -26,18 +26,20 @@ function drawTrace(element, trace) {
     '.message': trace.message,
   })
   const length = Math.max(1, ...trace.calls.map((call) => call.span?.end ?? 0))
-  const draw = (row, call) => drawCall(row, call, length)
+  const draw = (row, call) => drawCall(row, call, length, trace.server)
   sync(element.querySelector('.rows'), trace.calls, (call, index) => index, () => fromTemplate('row'), draw)
 }
 
-function drawCall(row, call, length) {
+function drawCall(row, call, length, host) {
   row.dataset.step = call.step
+  row.querySelector('.by').dataset.server = call.server
   row.classList.toggle('broken', call.broken)
   row.classList.toggle('free', !call.span)
   fill(row, {
     '.step': call.step,
     '.target': call.target,
     '.note': call.note,
+    '.by': call.server === host ? '' : `by ${call.server}`,
     '.units': call.span ? call.writeUnits || '' : 'free',
   })
   if (call.span) {

@@ -15,7 +15,8 @@ export function drawCoins(element, coins) {
 export function drawItems(parent, items) {
   sync(parent, items, (item) => item, () => fromTemplate('item'), (chip, item) => {
     if (setText(chip.lastElementChild, item)) {
-      chip.dataset.kind = item.split(' ').at(-1)
+      chip.dataset.kind = item.split(' ')[1]
+      chip.classList.toggle('fake', item.startsWith('fake '))
       chip.querySelector('use').setAttribute('href', `items.svg#${chip.dataset.kind}`)
     }
   })

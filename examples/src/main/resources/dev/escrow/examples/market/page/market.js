@@ -3,6 +3,7 @@ import { repeatable, send } from './actions.js'
 import { drawBoard, drawVerdict } from './board.js'
 import { byId } from './dom.js'
 import { drawFeed } from './feed.js'
+import { drawHistory } from './history.js'
 import { drawOffers } from './offers.js'
 
 const POLL_MILLIS = 200
@@ -33,6 +34,7 @@ function draw() {
   drawBoard(state, actor)
   drawOffers(state.offers, actor)
   drawFeed(state.feed)
+  drawHistory(actor, state.totals.reading)
 }
 
 function drawSettings() {
@@ -77,6 +79,10 @@ onButtonIn(byId('offers'), (offer) => send('accept', { player: actor, offer }))
 onButtonIn(byId('servers'), (server) => send('kill', { server }))
 const moves = repeatable()
 byId('move').addEventListener('click', ({ target }) => moves.send(actor, ['move', { player: actor, to: target.value }]))
+for (const action of ['exploit', 'restore']) {
+  // The second click of a double click would only be refused, and hide the first one's answer.
+  byId(action).addEventListener('click', ({ detail }) => detail < 2 && send(action, { player: actor }))
+}
 byId('sabotage').addEventListener('change', ({ target }) => change('sabotage', { sabotage: target.value }))
 for (const setting of ['bots', 'slow']) {
   byId(setting).addEventListener('change', ({ target }) => change(setting, { on: target.checked }))

@@ -116,7 +116,7 @@ class MarketInBrowser {
         ".trace",
         "Committed",
         "carol buys bob's oak shield for 30",
-        "3 WU",
+        "5 WU",
         "prepare",
         "decide",
         "settle");
@@ -193,6 +193,7 @@ class MarketInBrowser {
     press(
         switch (scenario) {
           case SALE -> ".offer button";
+          case REMOTE_SALE -> ".offer:nth-child(3) button";
           case DEPOSIT -> "[value=deposit]";
           case MAIL, MAIL_BESIDE_WAITING_MAIL -> "#mail button";
         });
@@ -222,6 +223,34 @@ class MarketInBrowser {
     sees(".machine[data-key=east]", "up, 0 players");
     sees("#toast", "the trade stands");
     screenshot("recovered");
+  }
+
+  @Test
+  void aRemoteSaleAnExploitAndARestoreAreInTheHistory() throws IOException {
+    resize(1360, 1100);
+    find("#exploit").click();
+    sees("#reading", "1 fake gem");
+    find("#restore").click();
+    sees("#toast", "the exploit is undone");
+    sees(".movement", "Restored", "− fake gem 1");
+    find("#exploit").click();
+    sees(".player[data-key=alice]", "fake gem 2");
+    find("#mail [value='fake gem 2']").click();
+    find("#mail button").click();
+    sees(".player[data-key=bob]", "fake gem 2");
+    find("#restore").click();
+    sees("#toast", "Could not replay giving fake gem 2 to bob");
+    find(".offer:nth-child(3) button").click();
+
+    sees(".movement", "Bought from dave", "+ yew bow", "− 60 coins");
+    sees(".player[data-key=alice]", "east", "yew bow");
+    sees(".player[data-key=dave]", "west", "150");
+    sees(".trace", "by west");
+    screenshot("market");
+    resize(360, 2900);
+    screenshot("phone-history");
+    press(".player[data-key=dave] input");
+    sees(".movement", "Sold to alice");
   }
 
   @Test
@@ -265,7 +294,8 @@ class MarketInBrowser {
   private static void press(String selector) {
     WebElement control = find(selector);
     browser.executeScript(
-        "arguments[0].closest('select, button').scrollIntoView({ block: 'center' })", control);
+        "arguments[0].closest('select, button, label').scrollIntoView({ block: 'center' })",
+        control);
     control.click();
   }
 

@@ -54,8 +54,8 @@ class MarketSiteTest {
 
     JsonNode sale = JSON.readTree(get("api/state").body()).at("/feed/1");
     assertThat(sale.findValuesAsText("step"))
-        .containsExactly("prepare", "prepare", "decide", "settle", "settle");
-    assertThat(sale.get("writeUnits").asInt()).isEqualTo(3);
+        .containsExactly("copy", "copy", "prepare", "prepare", "decide", "settle", "settle");
+    assertThat(sale.get("writeUnits").asInt()).isEqualTo(5);
     awaitWithSteadyTotals(() -> goodsOf(0).coins() == 220);
   }
 
@@ -95,7 +95,9 @@ class MarketSiteTest {
     post("move", MOVE);
 
     awaitWithSteadyTotals(() -> goodsOf(1).items().contains("iron sword"));
-    assertThat(market.state().players().get(0).server()).isEqualTo("west");
+    awaitWithSteadyTotals(() -> "west".equals(market.state().players().get(0).server()));
+    assertThat(get("api/history/bob").body()).contains("Opened mail", "iron sword");
+    assertThat(get("api/history/nobody").statusCode()).isEqualTo(400);
     post("bots", "{'on':true}");
     awaitWithSteadyTotals(() -> market.state().feed().size() > 4);
   }
