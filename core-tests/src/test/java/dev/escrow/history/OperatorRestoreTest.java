@@ -72,8 +72,7 @@ class OperatorRestoreTest extends World {
     for (Fault crash : List.of(Fault.CRASH_BEFORE, Fault.CRASH_AFTER)) {
       TestServer doomed = cluster.start("doomed");
       doomed.storage().next(Step.DECIDE).inject(crash);
-      operatorOn(doomed, crash.kind().ordinal() + 10)
-          .restore(List.of(id("bob")), options, it -> {});
+      operatorOn(doomed, time.nanoTime()).restore(List.of(id("bob")), options, it -> {});
       time.advance(Duration.ofSeconds(20));
     }
 
