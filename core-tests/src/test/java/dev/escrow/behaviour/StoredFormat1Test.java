@@ -2,27 +2,17 @@ package dev.escrow.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.LedgerEntry;
-import dev.escrow.storage.Condition;
-import dev.escrow.storage.Item;
-import dev.escrow.storage.Key;
-import dev.escrow.storage.Value;
-import dev.escrow.storage.Version;
 import dev.escrow.testing.TestCluster;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +20,7 @@ import org.junit.jupiter.api.Test;
  * Opens a table as release 0.1.0 left it when its server died. Every later release must pass this
  * with the same file.
  */
-class StoredFormatTest {
+class StoredFormat1Test {
   sealed interface Reward {}
 
   record Title(String text, Optional<Instant> expires) implements Reward {}
@@ -46,14 +36,7 @@ class StoredFormatTest {
 
   @BeforeEach
   void restoreTheTable() throws IOException {
-    try (InputStream file = StoredFormatTest.class.getResourceAsStream("format-1.json")) {
-      for (JsonNode item : new ObjectMapper().readTree(file)) {
-        Key key = new Key(item.get("pk").asText(), item.get("sk").asText());
-        Version version = new Version(item.get("epoch").asLong(), item.get("seq").asLong());
-        Value.Fields fields = (Value.Fields) valueOf(item.get("fields"));
-        cluster.table().write(new Item(key, version, fields.fields()), Condition.ABSENT).join();
-      }
-    }
+    PinnedTable.restore("format-1.json", cluster.table());
   }
 
   @Test
@@ -107,20 +90,5 @@ class StoredFormatTest {
     assertThat(admin.history(new ProfileId("players", "alice"), 10, null).join().entries())
         .extracting(LedgerEntry::id)
         .containsExactly(Optional.of("second"), Optional.of("first"));
-  }
-
-  private static Value valueOf(JsonNode json) {
-    if (json.isTextual()) {
-      return new Value.Text(json.asText());
-    } else if (json.isNumber()) {
-      return new Value.Whole(json.asLong());
-    } else if (json.isArray()) {
-      return new Value.Values(json.valueStream().map(StoredFormatTest::valueOf).toList());
-    } else if (json.has("base64")) {
-      return new Value.Bytes(Base64.getDecoder().decode(json.get("base64").asText()));
-    }
-    return new Value.Fields(
-        json.propertyStream()
-            .collect(Collectors.toMap(Map.Entry::getKey, field -> valueOf(field.getValue()))));
   }
 }
