@@ -32,6 +32,7 @@ public record Head(
           "sk",
           "epoch",
           "seq",
+          "ruledOut",
           "format",
           "lock",
           "borrower",

@@ -50,6 +50,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Coordinator<R> {
   private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+  private static final int LOGGED_PARTIES = 10;
 
   /** What the retry of a transaction that has committed may well run into. */
   private static final Set<AbortReason> MAY_BE_REPLAYS =
@@ -455,7 +456,11 @@ final class Coordinator<R> {
     }
   }
 
-  private List<Address> addresses() {
-    return parties.stream().map(Participation::address).toList();
+  /** The first few, for a log line. */
+  private String addresses() {
+    List<Address> first =
+        parties.stream().limit(LOGGED_PARTIES).map(Participation::address).toList();
+    int others = parties.size() - first.size();
+    return others == 0 ? first.toString() : first + " and " + others + " more";
   }
 }
