@@ -2,7 +2,7 @@ package dev.escrow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.escrow.internal.payload.CompressionCheck;
+import dev.escrow.internal.compression.CompressionCheck;
 import dev.escrow.internal.server.Server;
 import dev.escrow.internal.server.ServerSettings;
 import dev.escrow.internal.text.Texts;

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangesTest {
   private final World world = new World();
@@ -96,9 +99,12 @@ class ChangesTest {
 
   record Hero(long coins, List<Item> inventory) {}
 
-  @Test
-  void anOrdinaryTradeWithUuidsEverywhereIsDecidedInOneWriteUnit() {
-    Item sword = new Item(uuid(1), "diamond_sword", 12, 1561, List.of("sharpness", "mending"));
+  @ParameterizedTest
+  @ValueSource(ints = {2, 40})
+  void anOrdinaryTradeWithUuidsEverywhereIsDecidedInOneWriteUnit(int enchantments) {
+    List<String> enchanted =
+        IntStream.range(0, enchantments).mapToObj(it -> "mending" + it).toList();
+    Item sword = new Item(uuid(1), "diamond_sword", 12, 1561, enchanted);
     ProfileStore<Hero> heroes =
         game.server()
             .escrow()

@@ -7,7 +7,7 @@ import dev.escrow.Timings;
 import dev.escrow.internal.admin.Operator;
 import dev.escrow.internal.admin.OperatorSettings;
 import dev.escrow.internal.codec.json.JacksonVersion;
-import dev.escrow.internal.payload.CompressionCheck;
+import dev.escrow.internal.compression.CompressionCheck;
 import dev.escrow.internal.runtime.RandomSource;
 import dev.escrow.internal.runtime.SystemScheduler;
 import dev.escrow.storage.Storage;

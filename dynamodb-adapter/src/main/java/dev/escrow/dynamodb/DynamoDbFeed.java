@@ -6,11 +6,13 @@ import dev.escrow.admin.LedgerEntry;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.storage.Proposal;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.OperationType;
 import software.amazon.awssdk.services.dynamodb.model.Record;
@@ -81,6 +83,9 @@ public final class DynamoDbFeed {
       return AttributeValue.fromS(typed.get("S").asText());
     } else if (typed.has("N")) {
       return AttributeValue.fromN(typed.get("N").asText());
+    } else if (typed.has("B")) {
+      byte[] bytes = Base64.getDecoder().decode(typed.get("B").asText());
+      return AttributeValue.fromB(SdkBytes.fromByteArrayUnsafe(bytes));
     } else if (typed.has("M")) {
       return AttributeValue.fromM(attributesOf(typed.get("M")));
     } else if (typed.has("L")) {

@@ -1,14 +1,18 @@
 package dev.escrow.dynamodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.luben.zstd.ZstdCompressCtx;
+import dev.escrow.Change;
 import dev.escrow.admin.LedgerEntry;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +58,27 @@ class FeedTest {
     assertThat(entries().get(0).parties().get(1).changes().list())
         .map(it -> it.kind() + " " + it.path() + " " + it.after().orElseThrow())
         .containsExactly("REPLACED /coins 70", "JOINED /items/0 \"sword\"");
+  }
+
+  @Test
+  void packedChangesAreRead() throws IOException {
+    JsonNode records = records();
+    JsonNode sale =
+        records.findParents("NewImage").stream()
+            .map(it -> it.at("/NewImage/entry/M"))
+            .filter(it -> it.has("members"))
+            .findFirst()
+            .orElseThrow();
+    try (ZstdCompressCtx zstd = new ZstdCompressCtx().setChecksum(true)) {
+      byte[] frame = zstd.compress("[]\0[[\"=\",\"/packed\",1,2]]".getBytes(UTF_8));
+      ((ObjectNode) sale).putObject("packed").put("B", Base64.getEncoder().encodeToString(frame));
+    }
+    List<LedgerEntry> entries = new ArrayList<>();
+    records.forEach(record -> DynamoDbFeed.entryOf(record).ifPresent(entries::add));
+
+    assertThat(entries.get(0).parties().get(1).changes().list())
+        .map(Change::path)
+        .containsExactly("/packed");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.storage.Value;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -54,21 +55,21 @@ public record Entry(
       return new Member(address, named, owners, previous, others);
     }
 
-    private static Member read(FieldReader fields) {
+    private static Member read(FieldReader fields, ChangeTexts texts) {
       return new Member(
           fields.has("key") ? Address.read(fields, "key") : null,
           !fields.has("mailed"),
           fields.texts("owners"),
           Link.readOrNull(fields, "previous"),
-          readChanges(fields));
+          readChanges(fields, texts));
     }
 
-    private static ChangeLog readChanges(FieldReader fields) {
+    private static ChangeLog readChanges(FieldReader fields, ChangeTexts texts) {
       if (!fields.has("changes")) {
         return ChangeLog.ABSENT;
       }
       int level = fields.has("level") ? (int) fields.whole("level", Integer.MAX_VALUE) : 0;
-      String text = fields.text("changes");
+      String text = texts.next(fields);
       return switch (text) {
         case "large" -> ChangeLog.without(Changes.Status.TOO_LARGE, level);
         case "off" -> ChangeLog.without(Changes.Status.TURNED_OFF, level);
@@ -85,13 +86,14 @@ public record Entry(
       };
     }
 
-    private Value toValue() {
+    private Value toValue(boolean packed) {
+      String text = changesText();
       return new FieldWriter()
           .text("key", address == null ? null : address.partition())
           .put("mailed", named ? null : new Value.Whole(1))
           .texts("owners", owners)
           .nested("previous", previous, Link::toValue)
-          .text("changes", changesText())
+          .text("changes", packed && text != null ? "" : text)
           .put("level", changes.migrations() == 0 ? null : new Value.Whole(changes.migrations()))
           .toValue();
     }
@@ -120,22 +122,27 @@ public record Entry(
   }
 
   static Entry read(FieldReader fields) {
+    ChangeTexts texts = ChangeTexts.of(fields);
     return new Entry(
         fields.textOrNull("id"),
         Instant.ofEpochMilli(fields.whole("time")),
         fields.textOrNull("memo"),
-        fields.nestedList("members", Member::read),
+        fields.nestedList("members", member -> Member.read(member, texts)),
         fields.has("import"),
         fields.has("copied"),
         fields.nestedOrNull("restore", Restoration::read));
   }
 
   public Value toValue() {
+    Value packed =
+        ChangeTexts.packIfLong(
+            members.stream().map(Member::changesText).filter(Objects::nonNull).toList());
     return new FieldWriter()
         .text("id", id)
         .whole("time", time.toEpochMilli())
         .text("memo", memo)
-        .list("members", members, Member::toValue)
+        .list("members", members, member -> member.toValue(packed != null))
+        .put(ChangeTexts.PACKED, packed)
         .put("import", byOperator ? new Value.Whole(1) : null)
         .put("copied", copied ? new Value.Whole(1) : null)
         .nested("restore", restoration, Restoration::toValue)

@@ -3,6 +3,7 @@ package dev.escrow.internal.payload;
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.codec.SchemaSettings;
+import dev.escrow.internal.compression.Compression;
 import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

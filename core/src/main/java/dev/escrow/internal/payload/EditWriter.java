@@ -1,5 +1,6 @@
 package dev.escrow.internal.payload;
 
+import dev.escrow.internal.compression.Compression;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;

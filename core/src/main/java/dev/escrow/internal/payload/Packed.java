@@ -3,6 +3,7 @@ package dev.escrow.internal.payload;
 import static java.util.Objects.requireNonNull;
 
 import dev.escrow.ProfileId;
+import dev.escrow.internal.compression.Compression;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.storage.Value;
 import java.lang.ref.WeakReference;

@@ -4,6 +4,7 @@ import static dev.escrow.internal.payload.SealPolicy.UNIT;
 import static dev.escrow.internal.payload.SealPolicy.units;
 
 import dev.escrow.internal.codec.SchemaSettings;
+import dev.escrow.internal.compression.Compression;
 import dev.escrow.internal.format.Payload;
 import dev.escrow.internal.payload.LayerStack.Layer;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.escrow.internal.payload;
 
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
+import dev.escrow.internal.compression.Compression;
 
 /** A value as one zstd frame that needs nothing else to be read. Workers only. */
 public final class StandaloneFrame {

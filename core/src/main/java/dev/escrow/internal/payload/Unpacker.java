@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.compression.Compression;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Payload;

@@ -11,6 +11,7 @@ import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.SchemaSettings;
+import dev.escrow.internal.compression.Compression;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Content;

@@ -1,4 +1,4 @@
-package dev.escrow.internal.payload;
+package dev.escrow.internal.compression;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
@@ -11,12 +11,12 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Zstd frames with a checksum. Those of format 1 may have a raw dictionary. Workers only.
+ * Zstd frames with a checksum. Those of format 1 may have a raw dictionary. Thread-safe.
  *
  * <p>The game's build chooses the version of zstd-jni, often through kafka-clients, so this must
  * run on every one from 1.5.5-1.
  */
-final class Compression {
+public final class Compression {
   private static final int LEVEL = 1;
   private static final int SMALLEST_FRAME = 9;
   private static final int FRAME_MAGIC = 0x28B52FFD;
@@ -29,13 +29,13 @@ final class Compression {
 
   private Compression() {}
 
-  static byte[] compress(byte[] bytes) {
+  public static byte[] compress(byte[] bytes) {
     return COMPRESSORS.use(
         bytes.length, zstd -> zstd.setLevel(LEVEL).setChecksum(true).compress(bytes));
   }
 
   /** Never allocates more than a profile may hold, whatever the frame claims. */
-  static byte[] decompress(
+  public static byte[] decompress(
       @Nullable ProfileId profile, byte[] frame, byte @Nullable [] dictionary) {
     long size = frame.length < SMALLEST_FRAME ? -1 : contentSize(frame);
     if (size < 0 || size > SchemaSettings.MAX_BYTES) {

@@ -1,4 +1,4 @@
-package dev.escrow.internal.payload;
+package dev.escrow.internal.compression;
 
 import java.util.Objects;
 import java.util.Queue;

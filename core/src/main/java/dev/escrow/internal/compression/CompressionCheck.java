@@ -1,4 +1,4 @@
-package dev.escrow.internal.payload;
+package dev.escrow.internal.compression;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
