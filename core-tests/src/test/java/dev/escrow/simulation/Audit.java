@@ -27,7 +27,11 @@ final class Audit {
   Audit(World world, Fleet fleet) {
     this.world = world;
     this.fleet = fleet;
-    this.auditor = fleet.start("auditor", world.mix.timings().withWaitLimit(Duration.ofMinutes(2)));
+    Duration ample = Duration.ofMinutes(2);
+    this.auditor =
+        fleet.start(
+            "auditor",
+            world.mix.timings().withWaitLimit(ample).withLockTtl(ample).withTxTtl(ample));
   }
 
   /** Locks everything once, has all mail claimed, and closes every server. */

@@ -120,6 +120,10 @@ final class Market {
     new Attempt(fleet, node, offer).start();
   }
 
+  private List<Seat> allSeats() {
+    return fleet.serving().stream().flatMap(node -> node.seats.stream()).toList();
+  }
+
   private Offer earlier() {
     int from = chance.percent(50) ? Math.max(0, withIds.size() - RECENT) : 0;
     return chance.pick(withIds.subList(from, withIds.size()));
@@ -137,8 +141,9 @@ final class Market {
   private List<ProfileId> parties(Node node, int count) {
     Set<ProfileId> parties = new LinkedHashSet<>();
     for (int tries = 0; parties.size() < count && tries < 2 * count; tries++) {
-      if (!node.seats.isEmpty() && chance.percent(65)) {
-        parties.add(chance.pick(node.seats).id());
+      List<Seat> seats = world.mix.lends() && chance.percent(35) ? allSeats() : node.seats;
+      if (!seats.isEmpty() && chance.percent(65)) {
+        parties.add(chance.pick(seats).id());
       } else if (chance.percent(4)) {
         parties.add(Mix.NEWCOMER);
       } else {
