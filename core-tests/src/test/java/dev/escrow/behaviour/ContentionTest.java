@@ -170,7 +170,7 @@ class ContentionTest extends World {
   }
 
   @Test
-  void recoveringAMailToThousandsCostsAFewRequestsForEach() {
+  void recoveringAMailToThousandsCostsAFewRequestsAndWriteUnitsForEach() {
     int recipients = 2_000;
     Profile<Player> alice = a.load("alice");
     a.storage().next(Step.DECIDE).inject(Fault.CRASH_AFTER);
@@ -192,6 +192,7 @@ class ContentionTest extends World {
     Usage used = cluster.usage().minus(before);
 
     assertThat(used.requests()).isLessThan(25L * recipients);
+    assertThat(used.writeUnits()).isLessThan(12L * recipients);
   }
 
   /** Has the second server stall in a trade, with the bank's lock. */

@@ -95,4 +95,32 @@ class HolderRequestTest extends World {
     pass(1);
     assertThat(sessions.get(1).get().coins()).isEqualTo(105);
   }
+
+  @Test
+  void aLateDeletionOfARequestOfTheFirstReleaseSparesTheNext() {
+    Profile<Player> alice = a.load("alice");
+    overwrite(head("alice"), "format", new Value.Whole(1));
+    assertCommits(b.players().send("alice", "first", new Payment(5)));
+    time.runUntil(() -> !items("request#").isEmpty());
+    Item first = items("request#").get(0);
+    pass(2);
+    overwrite(head("alice"), "format", new Value.Whole(1));
+    assertCommits(b.players().send("alice", "second", new Payment(5)));
+    time.runUntil(() -> !items("request#").isEmpty());
+
+    cluster.table().delete(first.key(), first.version()).join();
+
+    pass(2);
+    assertThat(alice.get().coins()).isEqualTo(110);
+  }
+
+  @Test
+  void closingDoesNotWaitForACrowdOfLoadsToTakeTheirTurns() {
+    keys(2_000).stream().map(a.players()::load).toList().forEach(CompletableFuture::join);
+    LoadOptions patient = LoadOptions.defaults().withoutAskingHolder();
+    keys(2_000).forEach(key -> b.players().load(key, patient));
+    pass(2);
+
+    assertThat(timed(b.escrow()::close)).isLessThan(ofSeconds(1));
+  }
 }

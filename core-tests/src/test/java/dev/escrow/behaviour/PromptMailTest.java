@@ -3,6 +3,7 @@ package dev.escrow.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escrow.MailRefusal;
+import dev.escrow.Mailbox;
 import dev.escrow.Profile;
 import dev.escrow.StoreBuilder;
 import dev.escrow.error.InvalidDataException;
@@ -70,6 +71,25 @@ class PromptMailTest extends World {
 
     assertThat(bob.get().coins()).isEqualTo(80);
     assertThat(refusals).hasSize(1);
+  }
+
+  @Test
+  void refusedMailThatATransactionTakesIsLookedForNoMore() {
+    Game b = start("b", this::withSmallPurse);
+    Profile<Player> carol = b.load("carol");
+    assertCommits(b.players().send("carol", "gift", new Payment(30)));
+    pass(2);
+    Mailbox<Payment> inbox = b.players().inbox("carol", Payment.class);
+    assertCommits(
+        b.escrow().atomic(inbox).run(tx -> assertThat(tx.take(inbox, any -> true)).hasSize(1)));
+    List<Call> calls = b.storage().record();
+
+    for (int i = 0; i < 10; i++) {
+      carol.update(p -> p.plus(-9));
+      pass(2);
+    }
+
+    assertThat(calls).filteredOn(call -> call.isInbox() && !call.isWrite()).hasSizeLessThan(3);
   }
 
   @Test

@@ -68,6 +68,7 @@ final class Contention {
   private long askedAt;
   private @Nullable Waiter place;
   private CompletableFuture<?> queueing = Futures.done();
+  private CompletableFuture<Boolean> turn = completedFuture(false);
   private Duration still = Duration.ZERO;
 
   /** The server whose session this wait last paused for. */
@@ -145,7 +146,8 @@ final class Contention {
       return pause(holder, LONGEST_POLL_AT_FRONT);
     }
     awaited = holder.server();
-    return locks.crowds().awaitTurn(holder.server(), deadline.remaining());
+    turn = locks.crowds().awaitTurn(holder.server(), deadline.remaining());
+    return turn;
   }
 
   /**
@@ -160,6 +162,7 @@ final class Contention {
 
   /** Leaves the line, and takes back a request that would now end a session for nothing. */
   void withdraw(boolean gaveUp) {
+    turn.complete(false);
     Waiter queued = place;
     if (queued != null) {
       loop.trackCleanup(Futures.ended(queueing).thenCompose(written -> remove(queued)));

@@ -30,7 +30,8 @@ final class Crowds {
   }
 
   /**
-   * Completes when it is this waiter's turn to look, with whether the holder has been found dead.
+   * Completes when it is this waiter's turn to look, with whether the holder has been found dead. A
+   * waiter that completes it first leaves the line.
    */
   CompletableFuture<Boolean> awaitTurn(String holder, Duration limit) {
     if (!waiting.containsKey(holder)) {
@@ -40,7 +41,8 @@ final class Crowds {
     CompletableFuture<Boolean> turn = new CompletableFuture<>();
     waiting.get(holder).add(turn);
     Runnable cancel = loop.after(limit, () -> turn.complete(false));
-    return turn.whenComplete((dead, never) -> cancel.run());
+    turn.thenRun(cancel);
+    return turn;
   }
 
   /** Takes note that a waiter has found its profile free. */

@@ -85,7 +85,7 @@ final class HolderRequests {
       handler.accept(request);
       outgoing.stored.complete(null);
     } else if (firstFormat) {
-      write(request.toItem(recipient, 0), List.of(outgoing));
+      write(request.toItem(recipient, random.epoch()), List.of(outgoing));
     } else {
       enqueue(outgoing);
     }
@@ -120,11 +120,11 @@ final class HolderRequests {
     }
   }
 
-  private CompletableFuture<Void> flush(String recipient) {
+  private void flush(String recipient) {
     List<Outgoing> all = List.copyOf(requireNonNull(unsent.put(recipient, new LinkedHashSet<>())));
     if (all.isEmpty()) {
       unsent.remove(recipient);
-      return Futures.done();
+      return;
     }
     List<CompletableFuture<?>> writes = new ArrayList<>();
     for (int from = 0; from < all.size(); from += BATCH_SIZE) {
@@ -137,9 +137,9 @@ final class HolderRequests {
                   batch.stream().map(it -> it.request).distinct().toList()),
               batch));
     }
-    return Futures.ended(Futures.forAll(writes, write -> write))
+    Futures.ended(Futures.forAll(writes, write -> write))
         .thenCompose(written -> loop.sleep(BETWEEN_BATCHES))
-        .thenCompose(slept -> flush(recipient));
+        .thenRun(() -> flush(recipient));
   }
 
   /** A rejection means that the same record is already waiting. */

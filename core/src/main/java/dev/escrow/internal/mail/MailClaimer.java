@@ -1,6 +1,7 @@
 package dev.escrow.internal.mail;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.toSet;
 
 import dev.escrow.Profile;
 import dev.escrow.Timings;
@@ -107,6 +108,8 @@ public final class MailClaimer<T> {
 
   /** Mail that was refused is worth the writes of a claim only if it would now be accepted. */
   private CompletableFuture<Boolean> isWorthClaiming(List<Letter> waiting) {
+    // A transaction may have taken some, which are then worth no further look.
+    refused = waiting.stream().filter(refused::contains).collect(toSet());
     if (waiting.isEmpty() || !refused.containsAll(waiting)) {
       return completedFuture(!waiting.isEmpty());
     }

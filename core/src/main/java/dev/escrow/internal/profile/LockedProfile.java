@@ -307,6 +307,11 @@ public final class LockedProfile<T> {
     return requireNonNull(stored);
   }
 
+  /** Whether nobody on this server has the lock or waits for it. */
+  boolean isIdle() {
+    return state == ProfileState.UNLOCKED && queue.size() == 0;
+  }
+
   boolean isSession() {
     return session;
   }
@@ -529,7 +534,7 @@ public final class LockedProfile<T> {
   private void unlockIfUnwanted() {
     if (!session && state == ProfileState.ACTIVE && (queue.size() == 0 || isTurnOver())) {
       unlockShared();
-    } else if (state == ProfileState.UNLOCKED && queue.size() == 0) {
+    } else if (isIdle()) {
       listener.idle();
     }
   }

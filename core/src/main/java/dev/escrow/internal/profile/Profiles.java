@@ -68,7 +68,8 @@ public final class Profiles {
         new LockedProfile.Listener() {
           @Override
           public void idle() {
-            shared.remove(address);
+            // A timer of a profile that is already forgotten must not remove its successor.
+            shared.computeIfPresent(address, (same, current) -> current.isIdle() ? null : current);
           }
         };
     return (LockedProfile<T>)

@@ -16,18 +16,18 @@ import dev.escrow.internal.runtime.Deadline;
 import dev.escrow.internal.runtime.EventLoop;
 import dev.escrow.internal.runtime.RandomSource;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Resolves a pending that its coordinator left behind.
- *
- * @param onMailed hears of the recipients of committed mail, whom its sender may never have told
- */
-public record Recovery(EventLoop loop, RandomSource random, Consumer<ProfileId> onMailed) {
+/** Resolves a pending that its coordinator left behind. */
+public final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
   /**
@@ -36,6 +36,27 @@ public record Recovery(EventLoop loop, RandomSource random, Consumer<ProfileId> 
   private static final Duration PATIENCE = Duration.ofMillis(250);
 
   private static final Duration POLL = Duration.ofMillis(20);
+
+  /** A journal record with more members than this is too dear to write once for each of them. */
+  private static final int WIDE = 16;
+
+  private static final int WIDE_RULINGS_KEPT = 4;
+
+  private final EventLoop loop;
+  private final RandomSource random;
+  private final Consumer<ProfileId> onMailed;
+  private final Map<Link, CompletableFuture<Journal>> rulings = new HashMap<>();
+  private final Queue<Link> kept = new ArrayDeque<>();
+
+  /**
+   * Names each recipient of committed mail to {@code onMailed}: its sender may never have told
+   * them.
+   */
+  public Recovery(EventLoop loop, RandomSource random, Consumer<ProfileId> onMailed) {
+    this.loop = loop;
+    this.random = random;
+    this.onMailed = onMailed;
+  }
 
   /**
    * Returns the head's content without its pending. Unless the journal record already decides, it
@@ -49,7 +70,9 @@ public record Recovery(EventLoop loop, RandomSource random, Consumer<ProfileId> 
       return completedFuture(head.content());
     }
     return (forced
-            ? ruleOut(head, pending.link(), client)
+            ? head.address().inbox()
+                ? shareRuling(head, pending.link(), client)
+                : ruleOut(head, pending.link(), client)
             : await(head, pending.link(), new Deadline(loop, PATIENCE), client))
         .thenApply(
             journal -> {
@@ -78,6 +101,29 @@ public record Recovery(EventLoop loop, RandomSource random, Consumer<ProfileId> 
                   ? ruleOut(head, link, client)
                   : loop.sleep(POLL).thenCompose(slept -> await(head, link, patience, client));
             });
+  }
+
+  /** A ruling's answer is final for its attempt, so the inboxes of one mailing can share it. */
+  private CompletableFuture<Journal> shareRuling(Head head, Link link, StorageClient client) {
+    CompletableFuture<Journal> shared = rulings.get(link);
+    if (shared != null) {
+      return shared;
+    }
+    CompletableFuture<Journal> ruling = ruleOut(head, link, client);
+    rulings.put(link, ruling);
+    ruling.whenComplete(
+        (journal, failure) -> {
+          Entry entry = failure == null ? journal.entry() : null;
+          if (entry == null || entry.members().size() <= WIDE) {
+            rulings.remove(link);
+          } else {
+            kept.add(link);
+            if (kept.size() > WIDE_RULINGS_KEPT) {
+              rulings.remove(kept.remove());
+            }
+          }
+        });
+    return ruling;
   }
 
   private CompletableFuture<Journal> ruleOut(Head head, Link link, StorageClient client) {
