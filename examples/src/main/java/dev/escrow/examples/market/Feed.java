@@ -61,7 +61,7 @@ final class Feed {
   }
 
   synchronized void observe(GameServer server, Call call) {
-    if (call.step().isRoutine() || call.step() == Step.VERIFY) {
+    if (call.step().isRoutine() || call.step() == Step.VERIFY || goesIdle(server, call)) {
       return;
     }
     Optional<Call.Attempt> draft = call.attempt();
@@ -70,6 +70,12 @@ final class Feed {
       draft.ifPresent(activity::saw);
       activity.add(new Observed(call, server, trackSettling(call, draft, activity)));
     }
+  }
+
+  /** A server that has held no lock for a while deletes its own heartbeat. That is no takeover. */
+  private static boolean goesIdle(GameServer server, Call call) {
+    return call.step() == Step.RETIRE
+        && call.server().equals(Optional.of(server.game().escrow().serverId()));
   }
 
   private @Nullable Activity ownerOf(Call call, Optional<Call.Attempt> draft) {

@@ -21,6 +21,6 @@ function drawMovement(row, { time, what, gained, lost }) {
     time: new Date(time).toLocaleTimeString('en-GB'),
     '.what': what,
     '.gained': signed('+', gained),
-    '.lost': signed('−', lost),
+    '.lost': signed('−', lost) || (inWords(gained) ? '' : 'nothing moved'),
   })
 }

@@ -227,7 +227,7 @@ class MarketInBrowser {
 
   @Test
   void aRemoteSaleAnExploitAndARestoreAreInTheHistory() throws IOException {
-    resize(1360, 1100);
+    resize(1360, 1130);
     find("#exploit").click();
     sees("#reading", "1 fake gem");
     find("#restore").click();
@@ -246,6 +246,8 @@ class MarketInBrowser {
     sees(".player[data-key=alice]", "east", "yew bow");
     sees(".player[data-key=dave]", "west", "150");
     sees(".trace", "by west");
+    assertThat(find("#feed").getText()).doesNotContain("take over");
+    browser.executeScript("toast.click()");
     screenshot("market");
     resize(360, 2900);
     screenshot("phone-history");
@@ -273,6 +275,10 @@ class MarketInBrowser {
     press("#mail button");
 
     sees(".player[data-key=dave]", "From ");
+    press("#exploit");
+    sees("#reading", "1 fake gem");
+    press("#restore");
+    sees("#toast", "Restore alice");
     sees(".trace:nth-child(6)", "WU");
     WebElement page = find("html");
     assertThat(Integer.valueOf(page.getDomProperty("scrollWidth")))
