@@ -50,6 +50,20 @@ class CheckpointTest extends World {
   }
 
   @Test
+  void theResultOfARestoreIsCopiedHoweverSoonItIsReplaced() {
+    set(1);
+    Instant good = mark();
+    time.advance(Duration.ofHours(2));
+    set(2);
+    assertCommits(game.players().restore("bob", good).join().apply());
+    Instant restored = mark();
+
+    set(4);
+
+    assertThat(at(restored).orElseThrow().coins()).isEqualTo(1);
+  }
+
+  @Test
   void aSessionThatChangesNothingTakesNoCheckpoint() {
     set(1);
     time.advance(Duration.ofHours(2));

@@ -9,9 +9,11 @@ import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.SharedProfile;
 import dev.escrow.StoreBuilder;
+import dev.escrow.error.LockLostException;
 import dev.escrow.error.ProfileLockedException;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -113,6 +115,40 @@ class LoanTest extends World {
         .isLessThan(Duration.ofSeconds(4));
     bob.release().join();
     assertThat(stored("bob").coins()).isEqualTo(coins);
+  }
+
+  @Test
+  void aCommitThatLandsAsTheSessionTakesItsProfileBackIsKept() {
+    Injection commit = east.storage().every(Step.SAVE).of("bob").inject(Fault.HOLD);
+    Injection takeBack = west.storage().every(Step.ACQUIRE).inject(Fault.HOLD);
+    CompletableFuture<Player> update = east.shared("bob").updateAndSave(player -> player.plus(1));
+    time.await(takeBack.firstHit());
+
+    commit.lift();
+    assertThat(update.join().coins()).isEqualTo(101);
+    takeBack.lift();
+    pass(1);
+
+    assertThat(bob.get().coins()).isEqualTo(101);
+  }
+
+  @Test
+  void aCommitThatComesAfterTheSessionTookItsProfileBackIsReportedAsFailed() {
+    Injection commit = east.storage().every(Step.SAVE).of("bob").inject(Fault.HOLD);
+    CompletableFuture<Player> update = east.shared("bob").updateAndSave(player -> player.plus(1));
+    pass(5);
+
+    commit.lift();
+
+    assertFails(update, LockLostException.class);
+    assertThat(bob.get().coins()).isEqualTo(100);
+  }
+
+  @Test
+  void aBorrowerThatHasComeGetsLongerThanOneThatHasNot() {
+    east.storage().next(Step.PREPARE).of("alice").inject(Fault.delay(Duration.ofMillis(1_800)));
+
+    assertCommits(east.pay(alice, east.shared("bob")));
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.escrow.AbortReason;
 import dev.escrow.EscrowBuilder;
 import dev.escrow.Outcome;
 import dev.escrow.StoreBuilder;
+import dev.escrow.admin.Admin;
 import dev.escrow.error.CorruptDataException;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
@@ -17,11 +18,13 @@ import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
 import dev.escrow.testing.TestCluster;
+import dev.escrow.testing.TestServer;
 import dev.escrow.testing.VirtualTime;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
@@ -69,6 +72,16 @@ class World {
       auditor = start("auditor");
     }
     return auditor;
+  }
+
+  /** An operator whose clock is this far ahead. */
+  Admin operator(Duration ahead) {
+    TestServer machine = cluster.start("operator");
+    machine.skewClock(ahead);
+    return Admin.on(machine.storage())
+        .scheduler(machine.scheduler())
+        .random(new SplittableRandom(2))
+        .build();
   }
 
   void pass(long seconds) {
