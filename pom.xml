@@ -380,6 +380,15 @@
       </properties>
     </profile>
 
+    <!-- Runs the deliberate breaks of docs/guarantees.md, in place of every other test. -->
+    <profile>
+      <id>breaks</id>
+      <properties>
+        <test>NoUnitTest</test>
+        <it.test>EveryBreakIsCaught</it.test>
+      </properties>
+    </profile>
+
     <!-- Sources, javadoc and signatures. Its deploy only fills a folder: see docs/releasing.md. -->
     <profile>
       <id>release</id>
