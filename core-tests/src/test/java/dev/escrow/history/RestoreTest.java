@@ -235,15 +235,30 @@ class RestoreTest extends World {
     assertThat(plan.value()).isEmpty();
   }
 
-  @Test
-  void anImportLeavesNoResult() {
+  private void importBobWithAHelm() {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     admin.export(id("bob"), file).join();
     byte[] edited = file.toString(UTF_8).replace("shield", "helm").getBytes(UTF_8);
     admin.importFrom(() -> new ByteArrayInputStream(edited), false, result -> {}).join();
+  }
+
+  @Test
+  void anImportLeavesNoResult() {
+    importBobWithAHelm();
 
     assertThat(kinds(game.plan("bob", beforeTheBug).conflicts()))
         .containsExactly(Conflict.Kind.IMPORT);
+  }
+
+  @Test
+  void theResultOfAnImportCanBeRestoredAtOnce() {
+    importBobWithAHelm();
+    cluster.time().advance(Duration.ofSeconds(1));
+    Instant afterTheImport = cluster.time().now();
+    cluster.time().advance(Duration.ofSeconds(1));
+    game.update("bob", it -> it.without("helm"));
+
+    assertThat(game.plan("bob", afterTheImport).value().orElseThrow().items()).contains("helm");
   }
 
   @Test

@@ -50,8 +50,8 @@ public final class Replies {
       case INBOX_NOT_EMPTY -> "Open your mail first.";
       case INBOX_FULL -> "Their mailbox is full.";
       case TOO_LARGE -> "There is no room for that.";
-      case PROFILE_INACTIVE, LOCK_LOST -> "Someone has left. Nothing changed.";
-      case BUSY, PROFILE_LOCKED, STORAGE_FAILED -> "Nothing changed. Please try again.";
+      case PROFILE_INACTIVE -> "Someone has left. Nothing changed.";
+      case BUSY, LOCK_LOST, PROFILE_LOCKED, STORAGE_FAILED -> "Nothing changed. Please try again.";
       case BODY_FAILED,
           INTERNAL_ERROR,
           INVALID_DATA,
