@@ -13,6 +13,7 @@ import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Link;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Item;
+import dev.escrow.storage.Proposal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,6 +44,9 @@ final class Splits {
   private final Map<Link, List<Address>> undecided = new LinkedHashMap<>();
 
   private final Map<Address, Chain> chains = new TreeMap<>();
+
+  /** Heads that only a scan can show, since the adapter refuses to read them. */
+  private final Set<Address> foreign = new HashSet<>();
 
   /** Links that surviving records have, each of which shows that its transaction committed. */
   private final Set<Link> linkedTo = new HashSet<>();
@@ -98,6 +102,9 @@ final class Splits {
     if (address == null) {
       return Futures.done();
     }
+    if (!item.fields().containsKey(Proposal.FORMAT)) {
+      foreign.add(address);
+    }
     Content content = Head.parse(address, item).content();
     Link pending = content.pending() == null ? null : content.pending().link();
     CompletableFuture<Boolean> won =
@@ -114,6 +121,7 @@ final class Splits {
     }
     undecided.values().forEach(parties -> parties.forEach(this::chainOf));
     return job.scan("", "", page -> job.each(page, item -> orUnreadable(() -> collect(item))))
+        .thenRun(() -> chains.keySet().removeAll(foreign))
         .thenCompose(listed -> job.each(List.copyOf(chains.values()), this::read))
         .thenCompose(
             read ->
