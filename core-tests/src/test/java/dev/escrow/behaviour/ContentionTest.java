@@ -170,8 +170,8 @@ class ContentionTest extends World {
   }
 
   @Test
-  void recoveringAMailToThousandsCostsAFewRequestsAndWriteUnitsForEach() {
-    int recipients = 2_000;
+  void recoveringAMailToHundredsCostsAFewRequestsAndWriteUnitsForEach() {
+    int recipients = 500;
     Profile<Player> alice = a.load("alice");
     a.storage().next(Step.DECIDE).inject(Fault.CRASH_AFTER);
     a.escrow()

@@ -15,6 +15,7 @@ import dev.escrow.admin.Admin;
 import dev.escrow.admin.Imported;
 import dev.escrow.admin.Overwrite;
 import dev.escrow.admin.Owner;
+import dev.escrow.admin.RestoreOptions;
 import dev.escrow.admin.Unlocked;
 import dev.escrow.storage.Storage;
 import dev.escrow.testing.Fault;
@@ -25,6 +26,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.reflect.Method;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
@@ -148,6 +151,12 @@ class PoliciesIT {
     admin.inboxHistory(ANN, 10, null).join();
     assertThat(admin.transaction("trade").join()).isPresent();
     assertThat(admin.receipt("receipt").join()).isPresent();
+    admin.find(ANN, "gem").join();
+    admin.follow(ANN, "gem").join();
+    admin.undo("trade").join().orElseThrow().apply().join();
+    admin.undoReceipt("receipt").join().orElseThrow().apply().join();
+    assertThat(admin.viewAt(ANN, Instant.now()).join()).isPresent();
+    admin.restore(List.of(ANN), RestoreOptions.to(Instant.now()), result -> {}).join();
     admin.exportOwner("ben", nowhere).join();
     admin.exportStore("bags", nowhere).join();
     admin.dryRun().erase(ANN).join();
@@ -189,6 +198,7 @@ class PoliciesIT {
         .store("bags", Bag.class)
         .template(new Bag(""))
         .mail(String.class, Bag::with)
+        .keepHistory(Duration.ofDays(1))
         .build();
   }
 
