@@ -6,7 +6,9 @@ import dev.escrow.examples.Run;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("It counts the child processes, and other tests start some too")
 @Timeout(300)
 class ChaosIT {
   @Test

@@ -10,6 +10,7 @@ import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Storage;
+import dev.escrow.storage.StorageException;
 import dev.escrow.storage.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,13 +24,14 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** The storage under test, with calls that wait for their answer. */
 record Probe(Storage async) {
   static final int THREADS = 8;
 
   Optional<Item> read(Key key) {
-    return await(async.read(key));
+    return send(() -> async.read(key));
   }
 
   Item existing(Key key) {
@@ -37,19 +39,19 @@ record Probe(Storage async) {
   }
 
   List<Item> list(String partition, String sortPrefix) {
-    return await(async.list(partition, sortPrefix));
+    return send(() -> async.list(partition, sortPrefix));
   }
 
   boolean write(Item item, Condition condition) {
-    return await(async.write(item, condition));
+    return send(() -> async.write(item, condition));
   }
 
   boolean delete(Key key, Version version) {
-    return await(async.delete(key, version));
+    return send(() -> async.delete(key, version));
   }
 
   Item decide(Proposal proposal) {
-    return await(async.decide(proposal));
+    return send(() -> async.decide(proposal));
   }
 
   Item create(Item item) {
@@ -80,7 +82,8 @@ record Probe(Storage async) {
     int pages = 0;
     do {
       assertTrue(++pages < 5000, "the scan does not end");
-      Storage.Page page = await(async.scan(partitionPrefix, sortPrefix, cursor));
+      String from = cursor;
+      Storage.Page page = send(() -> async.scan(partitionPrefix, sortPrefix, from));
       found.addAll(page.items());
       eachPage.accept(page.items());
       cursor = page.next();
@@ -106,6 +109,21 @@ record Probe(Storage async) {
       return results.stream().map(Probe::await).toList();
     } finally {
       threads.shutdownNow();
+    }
+  }
+
+  /**
+   * Sends a call once more if it fails in a way that Escrow would retry, as on any real network.
+   */
+  private static <T> T send(Supplier<CompletableFuture<T>> call) {
+    try {
+      return await(call.get());
+    } catch (AssertionError failed) {
+      if (failed.getCause() instanceof StorageException cause
+          && cause.kind() == StorageException.Kind.RETRY) {
+        return await(call.get());
+      }
+      throw failed;
     }
   }
 
