@@ -17,7 +17,7 @@ final class Server {
   private Server() {}
 
   static DynamoDbAsyncClientBuilder clientBuilder() {
-    return pointHere(DynamoDbAsyncClient.builder());
+    return pointHere(DynamoDbAsyncClient.builder().httpClientBuilder(new SteadyNetty.Builder()));
   }
 
   static <B extends AwsClientBuilder<B, ?>> B pointHere(B builder) {
