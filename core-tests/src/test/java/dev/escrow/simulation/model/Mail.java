@@ -64,7 +64,7 @@ final class Mail {
   void exported(Account account, long askedAt, @Nullable Revision data, List<Letter> inbox) {
     inbox.forEach(this::found);
     for (Post post : posts) {
-      if (isOnlyEverSentTo(account, post) && !post.mayBeIntercepted && !account.mayBeDeleted) {
+      if (isOnlyEverSentTo(account, post) && post.interceptors.isEmpty() && !account.mayBeDeleted) {
         boolean taken = post.takers.stream().anyMatch(taker -> taker.writes.get(0).leadsTo(data));
         boolean waiting = inbox.contains(post.letter);
         if (taken ? waiting : !waiting && post.sender.appliedAt < askedAt) {
@@ -87,6 +87,17 @@ final class Mail {
     }
   }
 
+  /** An erasure may reach it in its inbox, or in an interceptor whose commit nobody saw. */
+  private static boolean mayBeErased(Post post) {
+    return post.recipient.mayBeErasedSince(post.sender.startedAt)
+        || post.interceptors.stream()
+            .filter(change -> change.denial == null && !change.writes.isEmpty())
+            .anyMatch(
+                change ->
+                    change.writes.stream()
+                        .allMatch(it -> it.account.mayBeErasedSince(change.startedAt)));
+  }
+
   /** For when every inbox is empty. Enters the mail that erasures destroyed. */
   void finish(Books books) {
     for (Post post : posts) {
@@ -94,7 +105,7 @@ final class Mail {
       long waiting = post.waiting();
       if (waiting < 0) {
         model.fail(Violation.Kind.MAIL_APPLIED_TWICE, post + ", by " + post.takers);
-      } else if (waiting > 0 && !post.recipient.mayBeErasedSince(post.sender.startedAt)) {
+      } else if (waiting > 0 && !mayBeErased(post)) {
         model.fail(Violation.Kind.MAIL_LOST, post.toString());
       }
       for (long copy = 0; copy < waiting; copy++) {

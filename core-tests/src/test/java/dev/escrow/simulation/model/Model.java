@@ -187,7 +187,7 @@ public final class Model {
   /** Notes that a body takes a letter out of an inbox. Its goods are the caller's to place. */
   public void take(Change change, Letter letter) {
     Post post = mail.found(letter);
-    post.mayBeIntercepted = true;
+    post.interceptors.add(change);
     change.taken.add(post);
   }
 
@@ -227,7 +227,7 @@ public final class Model {
 
   /** Whether a body has tried to take the letter. */
   public boolean mayBeIntercepted(Letter letter) {
-    return mail.found(letter).mayBeIntercepted;
+    return !mail.found(letter).interceptors.isEmpty();
   }
 
   /** Whether the letter is known to be durable in its recipient. */

@@ -15,8 +15,10 @@ final class Post {
   /** The applied changes that took it out of the inbox. */
   final List<Change> takers = new ArrayList<>(1);
 
-  /** Whether a body has tried to take it, so that it need not end up in its recipient. */
-  boolean mayBeIntercepted;
+  /**
+   * The changes whose bodies have tried to take it, so that it need not end up in its recipient.
+   */
+  final List<Change> interceptors = new ArrayList<>(0);
 
   Post(Letter letter, Change sender, Account recipient) {
     this.letter = letter;
