@@ -140,3 +140,10 @@
     - in: admin/EntryRedaction
       find: 'personal ? ChangeLog.ABSENT : member.changes()'
       replace: member.changes()
+
+- name: drop-a-draft-on-another-attempts-win-without-a-ruling
+  test: operations.PruneRaceTest#aRetryWhoseDraftWasDroppedCannotWinOnceItsIdsOldRecordIsPruned
+  edits:
+    - in: format/Journal
+      find: wonBy(attempt) || ruledOut.contains(attempt)
+      replace: winner != null || ruledOut.contains(attempt)

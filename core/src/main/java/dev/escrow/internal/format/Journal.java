@@ -100,9 +100,12 @@ public record Journal(
     return new Item(stored.key(), new Version(version.epoch(), version.sequence() + 1), fields);
   }
 
-  /** Whether it is certain if this attempt commits. */
+  /**
+   * Whether the record names this attempt. Another's win settles nothing by itself: it may be old
+   * enough to be pruned before this attempt's commit arrives.
+   */
   public boolean decides(String attempt) {
-    return winner != null || ruledOut.contains(attempt);
+    return wonBy(attempt) || ruledOut.contains(attempt);
   }
 
   public boolean wonBy(String attempt) {

@@ -307,6 +307,11 @@ public final class LockedProfile<T> {
     return requireNonNull(stored);
   }
 
+  /** Fails if the lock has been lost. */
+  CompletableFuture<Void> confirm() {
+    return stored().lock().confirm(client);
+  }
+
   /** Whether nobody on this server has the lock or waits for it. */
   boolean isIdle() {
     return state == ProfileState.UNLOCKED && queue.size() == 0;

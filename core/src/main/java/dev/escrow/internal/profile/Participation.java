@@ -231,12 +231,19 @@ public final class Participation<T> {
             new LockRequest(
                 address, profile().leaseFor(timings), manner, timings, deadline, this::inspect),
             finished)
-        .thenRun(
-            () -> {
+        .thenCompose(
+            locked -> {
               stored = profile().stored();
               if (terms.mustExist && !exists()) {
-                throw new ProfileNotFoundException(address.id());
+                // The lock may be an earlier transaction's, and lost since to whoever made the key.
+                return profile()
+                    .confirm()
+                    .thenRun(
+                        () -> {
+                          throw new ProfileNotFoundException(address.id());
+                        });
               }
+              return Futures.done();
             });
   }
 

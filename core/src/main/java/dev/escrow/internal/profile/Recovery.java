@@ -97,7 +97,7 @@ public final class Recovery {
               if (journal.isPresent() && journal.get().decides(link.attempt())) {
                 return completedFuture(journal.get());
               }
-              return patience.passed()
+              return patience.passed() || journal.map(Journal::winner).isPresent()
                   ? ruleOut(head, link, client)
                   : loop.sleep(POLL).thenCompose(slept -> await(head, link, patience, client));
             });

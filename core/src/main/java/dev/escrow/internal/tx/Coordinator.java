@@ -372,7 +372,7 @@ final class Coordinator<R> {
     if (cause instanceof OutcomeUnknownException) {
       doubt(cause);
       parties.forEach(Participation::leaveToRecovery);
-      outcome.completeExceptionally(cause);
+      (stateless ? quiesce() : Futures.done()).thenRun(() -> outcome.completeExceptionally(cause));
       return;
     }
     Outcome known = cause == null ? requireNonNull(decided) : AbortException.outcomeOf(cause);
