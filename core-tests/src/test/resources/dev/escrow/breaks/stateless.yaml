@@ -145,8 +145,8 @@
 - name: answer-before-the-last-request-ends
   edits:
     - in: tx/Coordinator
-      find: stateless ? quiesce()
-      replace: false ? quiesce()
+      find: stateless ? quiesce().thenApply
+      replace: false ? quiesce().thenApply
 
 - name: draw-a-random-number-before-the-first-call
   test: behaviour.StatelessTest#nothingIsDrawnBeforeTheFirstCall
