@@ -138,6 +138,11 @@ record Heads(Job job) {
         && !head.erasing();
   }
 
+  /** A scan shows an item that is damaged, or another program's, without a format. */
+  static boolean isForeign(Item scanned) {
+    return !scanned.fields().containsKey(Proposal.FORMAT);
+  }
+
   /** The address of an item that is a head. */
   static Optional<Address> addressOfHead(Item item) {
     return Address.parse(item.key().partition()).filter(it -> it.headKey().equals(item.key()));
@@ -150,8 +155,7 @@ record Heads(Job job) {
       return failedFuture(failure);
     }
     List<Item> found = new ArrayList<>();
-    Predicate<Item> isIt =
-        it -> it.key().equals(address.headKey()) && !it.fields().containsKey(Proposal.FORMAT);
+    Predicate<Item> isIt = it -> it.key().equals(address.headKey()) && isForeign(it);
     return job.scan(
             address.partition(),
             Address.HEAD,

@@ -25,7 +25,6 @@ import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
-import dev.escrow.storage.Proposal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,7 +87,7 @@ record Inspection(
   }
 
   private CompletableFuture<Void> inspect(String partition, List<Item> items) {
-    if (items.stream().anyMatch(it -> isEscrows(it) && !it.fields().containsKey(Proposal.FORMAT))) {
+    if (items.stream().anyMatch(it -> isEscrows(it) && Heads.isForeign(it))) {
       throw new CorruptDataException(null, "a record is damaged, or another program wrote it");
     }
     if (Journal.isJournal(partition)) {

@@ -13,7 +13,6 @@ import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Link;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Item;
-import dev.escrow.storage.Proposal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -102,7 +101,7 @@ final class Splits {
     if (address == null) {
       return Futures.done();
     }
-    if (!item.fields().containsKey(Proposal.FORMAT)) {
+    if (Heads.isForeign(item)) {
       foreign.add(address);
     }
     Content content = Head.parse(address, item).content();
