@@ -11,6 +11,7 @@ import dev.escrow.StoreBuilder;
 import dev.escrow.Transaction;
 import dev.escrow.testing.FaultyStorage;
 import dev.escrow.testing.TestServer;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -67,6 +68,20 @@ record Game(TestServer server, ProfileStore<Player> players) {
   /** Moves 30 coins under an id. */
   CompletableFuture<Outcome> pay(Participant<Player> from, Participant<Player> to, String id) {
     return escrow().atomic(from, to).id(id).run(payment(from, to, 30));
+  }
+
+  /** Reads Alice and Bob and changes only the winner, so two claims invite write skew. */
+  CompletableFuture<Outcome> claimThePrize(String winner) {
+    List<SharedProfile<Player>> both = List.of(shared("alice"), shared("bob"));
+    return escrow()
+        .atomic(both)
+        .run(
+            tx -> {
+              if (both.stream().anyMatch(each -> tx.get(each).items().contains("prize"))) {
+                tx.abort("taken");
+              }
+              tx.update(shared(winner), player -> player.with("prize"));
+            });
   }
 
   /** Mails 30 coins under an id. */

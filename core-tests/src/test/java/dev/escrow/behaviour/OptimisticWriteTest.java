@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.escrow.EscrowBuilder;
 import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
-import dev.escrow.SharedProfile;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Waiter;
@@ -35,19 +34,6 @@ class OptimisticWriteTest extends World {
 
   private static CompletableFuture<Player> earn(Game on, String key) {
     return on.shared(key).updateAndSave(player -> player.plus(1));
-  }
-
-  private static CompletableFuture<Outcome> claimThePrize(Game on, String winner) {
-    List<SharedProfile<Player>> both = List.of(on.shared("alice"), on.shared("bob"));
-    return on.escrow()
-        .atomic(both)
-        .run(
-            tx -> {
-              if (both.stream().anyMatch(each -> tx.get(each).items().contains("prize"))) {
-                tx.abort("taken");
-              }
-              tx.update(on.shared(winner), player -> player.with("prize"));
-            });
   }
 
   private CompletableFuture<Outcome> trade() {
@@ -83,10 +69,10 @@ class OptimisticWriteTest extends World {
 
   @Test
   void aSlowPrepareCannotCommitOnAProfileThatHasChangedSinceItWasRead() {
-    Held<Outcome> slow = holdAt(handler, Step.PREPARE, () -> claimThePrize(handler, "alice"));
+    Held<Outcome> slow = holdAt(handler, Step.PREPARE, () -> handler.claimThePrize("alice"));
     pass(1);
 
-    assertCommits(claimThePrize(other, "bob"));
+    assertCommits(other.claimThePrize("bob"));
 
     assertThat(slow.finish().applied()).isFalse();
   }

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,22 +177,9 @@ class StatelessTest extends World {
   @Test
   void twoTradesCannotEachRelyOnWhatTheOtherChanges() {
     Game other = handler("other");
-    BiFunction<Game, String, CompletableFuture<Outcome>> claimThePrize =
-        (on, winner) -> {
-          List<SharedProfile<Player>> both = List.of(on.shared("alice"), on.shared("bob"));
-          return on.escrow()
-              .atomic(both)
-              .run(
-                  tx -> {
-                    if (both.stream().anyMatch(each -> tx.get(each).items().contains("prize"))) {
-                      tx.abort("taken");
-                    }
-                    tx.update(on.shared(winner), player -> player.with("prize"));
-                  });
-        };
 
     List<CompletableFuture<Outcome>> claims =
-        List.of(claimThePrize.apply(handler, "alice"), claimThePrize.apply(other, "bob"));
+        List.of(handler.claimThePrize("alice"), other.claimThePrize("bob"));
 
     assertThat(claims).filteredOn(claim -> claim.join().applied()).hasSize(1);
   }
