@@ -4,6 +4,7 @@ import static dev.escrow.operations.World.id;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.escrow.ProfileId;
 import dev.escrow.ProfileStore;
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.AmbiguousOwnerException;
@@ -76,6 +77,31 @@ class OwnerTest {
     assertThatThrownBy(() -> admin.eraseOwner("42").join())
         .hasCauseInstanceOf(AmbiguousOwnerException.class);
     assertThat(guilds.view("42").join().orElseThrow().value().items()).containsExactly("from bob");
+  }
+
+  @Test
+  void anIdThatHasNeverPlayedDoesNotEraseTheGuildWithThatKey() {
+    deposit("deposit", "dues", "bob", "42");
+    List<Item> before = world.table();
+
+    assertThatThrownBy(() -> admin.eraseOwner("42").join())
+        .hasCauseInstanceOf(AmbiguousOwnerException.class)
+        .hasMessageContainingAll("guilds/\"42\"", "[guilds, players]");
+    assertThatThrownBy(() -> exportOf(Owner.of("42")))
+        .hasCauseInstanceOf(AmbiguousOwnerException.class);
+    assertThat(admin.eraseOwner(Owner.of("42", "players")).join().foundNothing()).isTrue();
+    assertThat(world.table()).isEqualTo(before);
+  }
+
+  @Test
+  void guildsThatBelongToSeveralPeopleOrToNobodyLeaveNoDoubt() {
+    game.save("42", it -> it);
+    found("dragons", "42", "bob");
+    found("bank");
+
+    assertThat(admin.eraseOwner("42").join())
+        .isEqualTo(
+            new Erasure(List.of(id("42")), List.of(new ProfileId("guilds", "dragons")), 0, 0));
   }
 
   @Test

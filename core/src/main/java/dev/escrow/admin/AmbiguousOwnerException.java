@@ -11,10 +11,12 @@ import java.util.Collection;
 public final class AmbiguousOwnerException extends IllegalArgumentException {
   private static final long serialVersionUID = 1;
 
-  /** Names the profiles that the id fits. */
-  public AmbiguousOwnerException(String owner, Collection<ProfileId> profiles) {
+  /** Names the profiles that the id fits, and the stores that may hold players. */
+  public AmbiguousOwnerException(
+      String owner, Collection<ProfileId> profiles, Collection<String> stores) {
     super(
-        "the id %s fits %s, which may not be one person's; name the stores whose keys are players' ids"
-            .formatted(Texts.quote(owner), profiles));
+        ("the id %s fits %s, but a key may match it by chance; say in which of the stores %s the"
+                + " keys are players' ids")
+            .formatted(Texts.quote(owner), profiles, stores));
   }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,9 @@ record Ownership(
     /** Have the owner's id as their key, but belong to one other person. */
     private final Set<ProfileId> namesakes = new HashSet<>();
 
+    /** The stores in which some profile has a single owner. Any of them may be the players'. */
+    private final Set<String> personalStores = new TreeSet<>();
+
     private final Set<ProfileId> shared = new HashSet<>();
     private final Set<ProfileId> erased = new HashSet<>();
     private long unreadable;
@@ -101,6 +105,9 @@ record Ownership(
       }
       try {
         Head head = Salvage.parse(address, item);
+        if (!address.inbox() && Heads.ownersOf(head).size() == 1) {
+          personalStores.add(address.id().store());
+        }
         if (address.inbox() ? !Heads.isBareTombstone(head) : sameKey || anyStore.mayCover(head)) {
           suspects.add(address.id());
         } else if (Salvage.isSalvaged(head) && hasLostItsOwners(head, item)) {
@@ -161,14 +168,21 @@ record Ownership(
           owner, stores.isEmpty() && given.isEmpty() ? null : stores, found, unreadable);
     }
 
-    /** Tombstones count, or a second erasure of player 42 would find guild 42 alone. */
+    /**
+     * Only a match by key can be a coincidence. Tombstones count, or a second erasure of player 42
+     * would find guild 42 alone. So do other stores, because player 42 may never have played.
+     */
     private void requireNoDoubt() {
-      if (!erased.containsAll(keyed) && keyed.size() + given.size() + namesakes.size() > 1) {
-        throw new AmbiguousOwnerException(
-            owner,
-            suspects.stream()
-                .filter(id -> keyed.contains(id) || given.contains(id) || namesakes.contains(id))
-                .toList());
+      if (erased.containsAll(keyed)) {
+        return;
+      }
+      List<ProfileId> matches =
+          suspects.stream()
+              .filter(id -> keyed.contains(id) || given.contains(id) || namesakes.contains(id))
+              .toList();
+      matches.forEach(id -> personalStores.add(id.store()));
+      if (matches.size() > 1 || personalStores.size() > 1) {
+        throw new AmbiguousOwnerException(owner, matches, personalStores);
       }
     }
   }
