@@ -3,10 +3,12 @@ package dev.escrow.operations;
 import static dev.escrow.admin.Imported.Status.CHANGED;
 import static dev.escrow.operations.World.id;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.escrow.admin.Admin;
 import dev.escrow.admin.Erasure;
 import dev.escrow.admin.Finding;
+import dev.escrow.error.CorruptDataException;
 import dev.escrow.operations.World.Game;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
@@ -86,6 +88,23 @@ class DamageTest {
       assertThat(each.historyIds("zoe")).endsWith("order");
     }
     assertThat(call).isGreaterThan(10);
+  }
+
+  @Test
+  void aDamagedTransactionFailsOnlyTheExportsThatMayNeedIt() {
+    game.save("bob", it -> it, "account");
+    game.sell("damaged", "alice", "bob");
+    world.damage(world.items("tx#", "").get(0), "touched");
+    game.save("bob", it -> it, "heir");
+    game.sell("sound", "carol", "dave");
+
+    assertThat(World.written(out -> admin.exportOwner("carol", out))).contains("sound");
+    for (String party : List.of("alice", "account")) {
+      assertThatThrownBy(() -> World.written(out -> admin.exportOwner(party, out)))
+          .hasCauseInstanceOf(CorruptDataException.class);
+    }
+    assertThatThrownBy(() -> World.written(out -> admin.exportStore("guilds", out)))
+        .hasCauseInstanceOf(CorruptDataException.class);
   }
 
   @Test

@@ -162,11 +162,14 @@ final class World {
 
   /** Overwrites one field of a head, as a slip in the database's console would. */
   void damage(String key, String field) {
-    Item head = items("profile#players#" + key, "head").get(0);
-    Map<String, Value> fields = new HashMap<>(head.fields());
+    damage(items("profile#players#" + key, "head").get(0), field);
+  }
+
+  void damage(Item item, String field) {
+    Map<String, Value> fields = new HashMap<>(item.fields());
     fields.put(field, new Value.Text("junk"));
-    Item damaged = new Item(head.key(), head.version(), fields);
-    cluster.table().write(damaged, Condition.exactly(head.version()));
+    Item damaged = new Item(item.key(), item.version(), fields);
+    cluster.table().write(damaged, Condition.exactly(item.version()));
   }
 
   /** An export after a change to its first profile. */

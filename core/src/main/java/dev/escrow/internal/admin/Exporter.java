@@ -28,6 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One export. It reads several profiles at a time, and writes them in turn. */
 final class Exporter {
@@ -54,6 +55,7 @@ final class Exporter {
   private final ExportWriter writer;
   private BiPredicate<Address, Recorded> listInHistory = (address, record) -> true;
   private Predicate<Entry.Member> withChanges = member -> true;
+  private Predicate<Item> failsIfDamaged = record -> true;
   private boolean withOwners;
   private long written;
 
@@ -110,6 +112,7 @@ final class Exporter {
     PersonalData theirs = new PersonalData(ownership);
     listInHistory = theirs::listInHistory;
     withChanges = theirs::isTheirs;
+    failsIfDamaged = theirs::isNamedIn;
     Predicate<Recorded> counted =
         record -> {
           boolean listed = theirs.isUnlisted(record);
@@ -226,13 +229,23 @@ final class Exporter {
     Function<List<Item>, CompletableFuture<?>> visit =
         page -> {
           also.accept(page);
-          List<Recorded> found =
-              page.stream().flatMap(item -> Recorded.in(item).stream()).filter(wanted).toList();
+          List<Recorded> found = page.stream().flatMap(this::transactionIn).filter(wanted).toList();
           return output(() -> writer.write(found, withOwners, withChanges));
         };
     return output(writer::endList)
         .thenCompose(ended -> output(() -> writer.beginList("otherTransactions")))
         .thenCompose(begun -> job.scan("", sortPrefix, visit));
+  }
+
+  private Stream<Recorded> transactionIn(Item item) {
+    try {
+      return Recorded.in(item).stream();
+    } catch (CorruptDataException damage) {
+      if (failsIfDamaged.test(item)) {
+        throw damage;
+      }
+      return Stream.empty();
+    }
   }
 
   /** One value is in memory at a time. */

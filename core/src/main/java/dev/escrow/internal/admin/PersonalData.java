@@ -4,6 +4,8 @@ import dev.escrow.ProfileId;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Link;
+import dev.escrow.storage.Item;
+import dev.escrow.storage.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -47,6 +49,26 @@ final class PersonalData {
       listed.add(record.link());
     }
     return theirs;
+  }
+
+  /** Whether a damaged record still has the owner's id, or the key of one of their profiles. */
+  boolean isNamedIn(Item damaged) {
+    return isNamedIn(new Value.Fields(damaged.fields()));
+  }
+
+  private boolean isNamedIn(Value value) {
+    if (value instanceof Value.Fields nested) {
+      return nested.fields().values().stream().anyMatch(this::isNamedIn);
+    }
+    if (value instanceof Value.Values list) {
+      return list.values().stream().anyMatch(this::isNamedIn);
+    }
+    return value instanceof Value.Text text
+        && (text.text().equals(ownership.owner())
+            || Address.parse(text.text())
+                .map(Address::id)
+                .filter(id -> own.contains(id) || id.key().equals(ownership.owner()))
+                .isPresent());
   }
 
   /** Whether a transaction is the owner's, and was in none of the histories. */
