@@ -195,6 +195,20 @@ class ContentionTest extends World {
     assertThat(used.writeUnits()).isLessThan(12L * recipients);
   }
 
+  @Test
+  void recoveringAWideTransactionCostsAFewWriteUnitsForEachParticipant() {
+    int participants = 400;
+    a.storage().next(Step.DECIDE).inject(Fault.CRASH_AFTER);
+    bonus(a, keys(participants));
+    time.await(a.server().killed());
+    Usage before = cluster.usage(Step.RULE_OUT);
+
+    var loads = keys(participants).stream().map(b.players()::load).toList();
+
+    assertThat(loads).allMatch(load -> load.join().get().coins() == 101);
+    assertThat(cluster.usage(Step.RULE_OUT).minus(before).writeUnits()).isLessThan(participants);
+  }
+
   /** Has the second server stall in a trade, with the bank's lock. */
   private Held<Outcome> holdTheBank() {
     return holdAt(b, Step.DECIDE, () -> b.pay(b.shared("bank"), b.shared("vault")));

@@ -70,9 +70,7 @@ public final class Recovery {
       return completedFuture(head.content());
     }
     return (forced
-            ? head.address().inbox()
-                ? shareRuling(head, pending.link(), client)
-                : ruleOut(head, pending.link(), client)
+            ? shareRuling(head, pending.link(), client)
             : await(head, pending.link(), new Deadline(loop, PATIENCE), client))
         .thenApply(
             journal -> {
@@ -103,7 +101,7 @@ public final class Recovery {
             });
   }
 
-  /** A ruling's answer is final for its attempt, so the inboxes of one mailing can share it. */
+  /** A ruling's answer is final for its attempt, so all of its participants can share it. */
   private CompletableFuture<Journal> shareRuling(Head head, Link link, StorageClient client) {
     CompletableFuture<Journal> shared = rulings.get(link);
     if (shared != null) {
