@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.escrow.EscrowBuilder;
 import dev.escrow.Outcome;
 import dev.escrow.ProfileId;
+import dev.escrow.SharedProfile;
+import dev.escrow.admin.Admin;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Waiter;
@@ -75,6 +77,35 @@ class OptimisticWriteTest extends World {
     assertCommits(other.claimThePrize("bob"));
 
     assertThat(slow.finish().applied()).isFalse();
+  }
+
+  @Test
+  void aBodyNeverSeesTheValueBeneathADraftThatWonAndWasPrunedMeanwhile() {
+    assertCommits(other.pay(other.shared("alice"), other.shared("bob")));
+    time.advance(Duration.ofDays(8));
+    SharedProfile<Player> bob = handler.shared("bob");
+    Held<Outcome> purchase =
+        holdAt(
+            handler,
+            Step.READ_JOURNAL,
+            () ->
+                handler
+                    .escrow()
+                    .atomic(bob)
+                    .run(
+                        tx -> {
+                          if (tx.get(bob).coins() < 530) {
+                            tx.abort("too poor");
+                          }
+                          tx.update(bob, player -> player.plus(-530));
+                        }));
+    earn(other, "alice").join();
+    earn(other, "bob").join();
+    assertThat(operator(Duration.ZERO).prune(Admin.SHORTEST_RETENTION).join().transactions())
+        .isOne();
+
+    assertThat(purchase.finish()).isInstanceOf(Outcome.Committed.class);
+    assertThat(stored("bob").coins()).isOne();
   }
 
   @Test

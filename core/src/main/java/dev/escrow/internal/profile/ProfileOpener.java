@@ -1,6 +1,7 @@
 package dev.escrow.internal.profile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.escrow.ProfileId;
@@ -12,6 +13,7 @@ import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.client.Monitor;
 import dev.escrow.internal.client.Priority;
 import dev.escrow.internal.client.StorageClient;
+import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Lock;
 import dev.escrow.internal.format.Payload;
@@ -144,6 +146,7 @@ public final class ProfileOpener {
     Head head = lock.acquired();
     return recovery
         .recover(head, lock.wasForced(), about)
+        .thenCompose(content -> confirmIfDropped(lock, content, about))
         .thenCompose(
             content -> {
               if (content.data() == null && lock instanceof OptimisticWriter) {
@@ -176,6 +179,19 @@ public final class ProfileOpener {
                           : Futures.done();
               return filled.thenApply(ready -> stored);
             });
+  }
+
+  /**
+   * With no lock, the draft may have won after all: since the head was read, another writer may
+   * have settled it, and its journal record been pruned. The head has then changed.
+   */
+  private static CompletableFuture<Content> confirmIfDropped(
+      HeadWriter lock, Content recovered, StorageClient client) {
+    Content.Pending found = lock.acquired().content().pending();
+    boolean dropped = found != null && !found.link().equals(recovered.last());
+    return dropped && lock instanceof OptimisticWriter
+        ? lock.confirm(client).thenApply(unchanged -> recovered)
+        : completedFuture(recovered);
   }
 
   private <T> CompletableFuture<Void> read(
