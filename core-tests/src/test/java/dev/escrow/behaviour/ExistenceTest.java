@@ -14,6 +14,8 @@ import dev.escrow.StoreBuilder;
 import dev.escrow.error.InvalidDataException;
 import dev.escrow.error.ProfileNotFoundException;
 import dev.escrow.storage.Value;
+import dev.escrow.testing.Fault;
+import dev.escrow.testing.Injection;
 import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.util.List;
@@ -58,6 +60,23 @@ class ExistenceTest extends World {
 
     game.shared("typo").updateAndSave(player -> player).join();
     assertCommits(game.existing("typo").send("gift", new Payment(1)));
+  }
+
+  @Test
+  void aKeyThatWasMadeAfterThisServerLostItsLockIsNotReportedMissing() {
+    Game east = start("east");
+    Injection slow = east.storage().next(Step.ACQUIRE).inject(Fault.HOLD_REPLY);
+    SharedProfile<Player> guild = east.shared("guild");
+    east.escrow().atomic(guild).run(tx -> tx.abort("only looking"));
+    time.await(slow.firstHit());
+    operator(Duration.ZERO).unlock(guild.id(), true).join();
+    given("guild", Player.of(500));
+    SharedProfile<Player> existing = east.existing("guild");
+    CompletableFuture<Outcome> deposit =
+        east.escrow().atomic(existing).run(tx -> tx.update(existing, it -> it.plus(1)));
+    slow.lift();
+
+    assertAborts(deposit, AbortReason.LOCK_LOST);
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import dev.escrow.EscrowBuilder;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.SharedProfile;
+import dev.escrow.admin.Admin;
 import dev.escrow.error.OutcomeUnknownException;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
@@ -172,6 +173,28 @@ class StatelessTest extends World {
 
     assertFails(update, OutcomeUnknownException.class);
     assertThat(stored("alice").coins()).isEqualTo(521);
+  }
+
+  @Test
+  void aHandlerThatReportsAnUnknownOutcomeHasNothingInFlightEither() {
+    SharedProfile<Player> bob = handler.shared("bob");
+    SharedProfile<Player> newcomer = handler.shared("newcomer");
+    handler.storage().latency(Duration.ofMillis(10));
+    List<Call> calls = handler.storage().record();
+    Injection slow = handler.storage().next(Step.RELEASE).of("newcomer").inject(Fault.HOLD);
+    CompletableFuture<Outcome> copy =
+        handler.escrow().atomic(bob, newcomer).run(tx -> tx.set(newcomer, tx.get(bob)));
+    time.await(slow.firstHit());
+    Admin admin = operator(Duration.ZERO);
+    admin.unlock(newcomer.id(), true).join();
+    start("game").load("newcomer");
+    admin.unlock(newcomer.id(), true).join();
+    slow.lift();
+
+    assertFails(assertPending(copy).resolution(), OutcomeUnknownException.class);
+
+    assertThat(calls).allMatch(call -> call.endNanos().isPresent());
+    assertThat(head("bob").fields()).doesNotContainKey("lock");
   }
 
   @Test

@@ -103,17 +103,16 @@ class PruneTest {
   }
 
   @Test
-  void whatDeadServersLeftAndNeverSavedProfilesGoButNotALiveSession() {
+  void whatDeadServersLeftGoesButNotALiveSession() {
     world.crashInSale(Fault.CRASH_AFTER, "sale", "alice", "bob");
-    var typo = game.players().shared("typo");
-    game.server().escrow().atomic(typo).run(tx -> tx.abort("no such player")).join();
+
     var newcomer = game.load("newcomer");
     world.pass(Duration.ofSeconds(1));
 
     Pruning done = world.admin.prune(WEEK).join();
 
-    assertThat(done).isEqualTo(new Pruning(0, 0, 5, 1, 0));
-    assertThat(world.items("profile#players#typo", "")).isEmpty();
+    assertThat(done).isEqualTo(new Pruning(0, 0, 5, 0, 0));
+
     assertThat(world.check()).isEmpty();
     newcomer.update(it -> it.plus(1)).join();
     newcomer.release().join();
@@ -171,6 +170,7 @@ class PruneTest {
     Item head = world.items("profile#", "head").get(0);
     Map<String, Value> unlocked = new HashMap<>(head.fields());
     unlocked.remove("lock");
+    unlocked.put("unusedSince", new Value.Whole(0));
     world
         .cluster
         .table()

@@ -6,8 +6,9 @@ import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Storage;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +23,7 @@ final class LateCopies extends ForwardingStorage {
   private record Copy(Item item, Condition condition) {}
 
   private final World world;
-  private final Map<Key, List<Copy>> copies = new HashMap<>();
+  private final Map<Key, List<Copy>> copies = new LinkedHashMap<>();
 
   LateCopies(Storage table, World world) {
     super(table);
@@ -52,6 +53,23 @@ final class LateCopies extends ForwardingStorage {
       }
     }
     return delivered;
+  }
+
+  /** Lets the first write to every head arrive again now, and each later one after a pause. */
+  void trickle() {
+    for (List<Copy> kept : copies.values()) {
+      Duration delay = Duration.ZERO;
+      for (Copy copy : kept) {
+        world.after(delay, () -> deliverUnlessAWeekOld(copy));
+        delay = delay.plusMillis(world.chance.between(0, 2_000));
+      }
+    }
+  }
+
+  private void deliverUnlessAWeekOld(Copy copy) {
+    if (copies.getOrDefault(copy.item.key(), List.of()).contains(copy)) {
+      super.write(copy.item, copy.condition);
+    }
   }
 
   /** No request is a week late. */

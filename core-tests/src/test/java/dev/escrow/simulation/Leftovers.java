@@ -44,10 +44,7 @@ final class Leftovers {
   }
 
   private boolean isOrphan(Head head, Fleet fleet) {
-    // A late first lock can recreate an empty head that was pruned. The next load frees that one.
-    boolean mayBeRecreated =
-        head.content().data() == null && world.tally.of(Operations.Chore.PRUNE) > 0;
-    if (head.lock() == null || mayBeRecreated) {
+    if (head.lock() == null) {
       return false;
     }
     return fleet.serving().stream()

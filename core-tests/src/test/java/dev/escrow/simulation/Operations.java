@@ -163,6 +163,7 @@ final class Operations {
             pruning -> {
               count(Tally.Path.RECORD_PRUNED, pruning.transactions());
               count(Tally.Path.RECORD_SPARED_BY_PRUNE, pruning.stillNeeded());
+              world.lateCopies.trickle();
             });
   }
 

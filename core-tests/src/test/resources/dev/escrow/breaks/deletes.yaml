@@ -40,23 +40,23 @@
 
 - name: prune-a-fresh-tombstone
   edits:
-    - in: admin/Pruner
-      find: '|| tombstone.time().plus(Admin.SHORTEST_RETENTION).isAfter(job.now())'
+    - in: admin/EmptyHeads
+      find: '|| !outlivedRequests(tombstone.time())'
       replace: ""
 
 - name: prune-a-tombstone-that-keeps-a-first-load-out
   test: behaviour.KeyReuseTest#aFirstLoadDoesNotBringADeletedProfileBackAfterPruning
   edits:
-    - in: admin/Pruner
+    - in: admin/EmptyHeads
       find: tombstone.cause() == Tombstone.Cause.DELETED_FOR_GOOD ||
       replace: ""
 
 - name: prune-a-head-whose-only-data-is-a-draft
   test: operations.PruneTest#aHeadWhoseOnlyDataIsAPendingIsSpared
   edits:
-    - in: admin/Pruner
-      find: '!content.payloads().isEmpty() || head.erasing()'
-      replace: content.data() != null || head.erasing()
+    - in: admin/EmptyHeads
+      find: Head.mayHoldData(item)
+      replace: Head.holdsData(item)
 
 - name: create-a-profile-through-an-existing-handle
   edits:
@@ -89,3 +89,17 @@
     - in: profile/StoredProfile
       find: '|| !won.attributes().equals(attributes)'
       replace: ""
+
+- name: prune-an-unused-head-at-once
+  test: behaviour.KeyReuseTest#lateCopiesOfAKeysFirstLocksCannotUndoATradeThatFollowsPruning
+  edits:
+    - in: admin/EmptyHeads
+      find: Head.unusedSince(item)
+      replace: Instant.EPOCH
+
+- name: report-a-key-missing-under-a-lost-lock
+  test: behaviour.ExistenceTest#aKeyThatWasMadeAfterThisServerLostItsLockIsNotReportedMissing
+  edits:
+    - in: profile/Participation
+      find: profile() .confirm()
+      replace: Futures.done()

@@ -154,3 +154,17 @@
     - in: profile/ProfileOpener
       find: this.random = random;
       replace: this.random = random; random.token();
+
+- name: report-an-unknown-outcome-before-the-last-request-ends
+  test: behaviour.StatelessTest#aHandlerThatReportsAnUnknownOutcomeHasNothingInFlightEither
+  edits:
+    - in: tx/Coordinator
+      find: '(stateless ? quiesce() : Futures.done())'
+      replace: Futures.done()
+
+- name: drop-a-draft-without-reading-the-head-again
+  test: behaviour.OptimisticWriteTest#aBodyNeverSeesTheValueBeneathADraftThatWonAndWasPrunedMeanwhile
+  edits:
+    - in: profile/ProfileOpener
+      find: dropped && lock instanceof OptimisticWriter
+      replace: 'false'

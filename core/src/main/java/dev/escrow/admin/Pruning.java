@@ -7,7 +7,7 @@ package dev.escrow.admin;
  * @param stillNeeded the old records kept, because a profile needs them to finish a transaction
  * @param leftovers the repairable {@link Finding findings} mended on the way
  * @param emptyProfiles the heads without data that were deleted: week-old tombstones, and profiles
- *     that were locked once and never saved
+ *     that were locked but never saved, and have been unused since a call a week or more ago
  * @param checkpoints the checkpoints deleted
  */
 public record Pruning(

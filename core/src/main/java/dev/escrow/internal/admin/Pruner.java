@@ -2,16 +2,12 @@ package dev.escrow.internal.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.escrow.admin.Admin;
 import dev.escrow.admin.Pruning;
 import dev.escrow.error.EscrowException;
 import dev.escrow.internal.client.StorageCall;
 import dev.escrow.internal.format.Address;
-import dev.escrow.internal.format.Content;
 import dev.escrow.internal.format.Head;
-import dev.escrow.internal.format.HistoryStamp;
 import dev.escrow.internal.format.Journal;
-import dev.escrow.internal.format.Tombstone;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Version;
@@ -62,7 +58,7 @@ final class Pruner {
                 upkeep.run(
                     page ->
                         spareNeeded(page)
-                            .thenCompose(heads -> job.each(heads, this::dropIfEmpty))
+                            .thenCompose(heads -> job.each(heads, this::pruneIfEmpty))
                             .thenCompose(dropped -> job.each(page, receipts::index))
                             .thenCompose(indexed -> new StoredCheckpoints(job).prune(page))
                             .thenAccept(deleted -> checkpoints += deleted)))
@@ -92,13 +88,13 @@ final class Pruner {
   }
 
   /** A head of a newer format may need any record, so it stops the run before any delete. */
-  private CompletableFuture<List<Head>> spareNeeded(List<Item> page) {
-    List<Head> heads = new ArrayList<>();
+  private CompletableFuture<List<Map.Entry<Head, Item>>> spareNeeded(List<Item> page) {
+    List<Map.Entry<Head, Item>> heads = new ArrayList<>();
     for (Item item : page) {
       Heads.addressOfHead(item)
           .ifPresent(
               address -> {
-                heads.add(Salvage.parse(address, item));
+                heads.add(Map.entry(Salvage.parse(address, item), item));
                 Salvage.journalOfPending(item).ifPresent(this::spare);
               });
     }
@@ -109,37 +105,9 @@ final class Pruner {
     stillNeeded += batch.remove(journal) == null ? 0 : 1;
   }
 
-  /**
-   * A free head without data says no more than no head does, and its successor starts at a random
-   * epoch. One that was forced stays: its last holder may yet need it to learn a write's fate. A
-   * tombstone stays until no write from before it can arrive.
-   */
-  private CompletableFuture<?> dropIfEmpty(Head head) {
-    Content content = head.content();
-    if (!content.payloads().isEmpty() || head.erasing() || head.lock() != null) {
-      return Futures.done();
-    }
-    Tombstone tombstone = content.tombstone();
-    if (tombstone == null) {
-      return head.forced() == null ? drop(head) : Futures.done();
-    }
-    if (tombstone.cause() == Tombstone.Cause.DELETED_FOR_GOOD
-        || tombstone.time().plus(Admin.SHORTEST_RETENTION).isAfter(job.now())) {
-      return Futures.done();
-    }
-    HistoryStamp history = content.history();
-    if (history != null && history.written().plus(history.retention().keep()).isAfter(job.now())) {
-      return Futures.done(); // A deleted profile's checkpoints are read only through its head.
-    }
-    // Only the tombstone leads a later erasure of its owner to mail that came late.
-    return new Heads(job)
-        .readOrSalvage(Address.inboxOf(head.address().id()))
-        .thenApply(inbox -> inbox.filter(it -> !it.content().payloads().isEmpty()).isPresent())
-        .thenCompose(hasMail -> hasMail ? Futures.done() : drop(head));
-  }
-
-  private CompletableFuture<Void> drop(Head head) {
-    return job.send(StorageCall.delete(head.toItem()))
+  private CompletableFuture<Void> pruneIfEmpty(Map.Entry<Head, Item> stored) {
+    return new EmptyHeads(job)
+        .prune(stored.getKey(), stored.getValue())
         .thenAccept(deleted -> emptyProfiles += deleted ? 1 : 0);
   }
 

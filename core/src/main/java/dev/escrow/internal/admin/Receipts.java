@@ -12,7 +12,6 @@ import dev.escrow.internal.format.ReceiptPointer;
 import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
-import dev.escrow.storage.Value;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -53,7 +52,7 @@ record Receipts(Job job) {
             .filter(address -> !address.inbox())
             .map(address -> ReceiptPointer.to(address, receipt.entry().time(), receipt.link()))
             .toList();
-    Item indexed = Journal.withField(item, ReceiptPointer.INDEXED, new Value.Whole(1));
+    Item indexed = ReceiptPointer.markedIndexed(item);
     return Futures.forAll(
             pointers, it -> job.send(StorageCall.write(it.toItem(), Condition.ABSENT)))
         .thenCompose(

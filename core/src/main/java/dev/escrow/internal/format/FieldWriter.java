@@ -71,4 +71,12 @@ final class FieldWriter {
   Item toItem(Key key, Version version, long format) {
     return new Item(key, version, whole(Proposal.FORMAT, format).fields);
   }
+
+  /** A stored item's next version, with this field set and all else kept, its format too. */
+  static Item amend(Item stored, String name, Value value) {
+    Map<String, Value> fields = new HashMap<>(stored.fields());
+    fields.put(name, value);
+    Version version = stored.version();
+    return new Item(stored.key(), new Version(version.epoch(), version.sequence() + 1), fields);
+  }
 }

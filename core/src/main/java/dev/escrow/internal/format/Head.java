@@ -3,6 +3,7 @@ package dev.escrow.internal.format;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ public record Head(
     boolean erasing,
     @Nullable String borrower,
     Stamps stamps) {
+  private static final String UNUSED = "unusedSince";
+
   /** The names that a head's own fields have or may get, which a game's attributes may not. */
   public static final Set<String> RESERVED =
       Set.of(
@@ -48,7 +51,8 @@ public record Head(
           "tombstone",
           "history",
           "checkpoint",
-          "life");
+          "life",
+          UNUSED);
 
   /** A head that is not lent, and has had no optimistic commit. */
   public Head(
@@ -187,6 +191,18 @@ public record Head(
   public static boolean mayHoldData(Item item) {
     return holdsData(item)
         || (item.key().sort().equals(Address.HEAD) && item.fields().containsKey(Content.PENDING));
+  }
+
+  /** The next version of a stored head, dated as unused. Any other write drops the date. */
+  public static Item markedUnused(Item item, Instant now) {
+    return FieldWriter.amend(item, UNUSED, new Value.Whole(now.toEpochMilli()));
+  }
+
+  /** The date that {@link #markedUnused} gave a stored head, if it has not been written since. */
+  public static @Nullable Instant unusedSince(Item item) {
+    return item.fields().get(UNUSED) instanceof Value.Whole millis
+        ? Instant.ofEpochMilli(millis.number())
+        : null;
   }
 
   /** Whether a stored head has a pending that would delete it. */

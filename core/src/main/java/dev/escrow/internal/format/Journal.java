@@ -7,15 +7,12 @@ import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
 import dev.escrow.storage.Proposal;
 import dev.escrow.storage.Value;
-import dev.escrow.storage.Version;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,15 +86,7 @@ public record Journal(
 
   /** The record's next version, with another entry and the same decision. */
   public static Item withEntry(Item stored, Entry entry) {
-    return withField(stored, Proposal.ENTRY, entry.toValue());
-  }
-
-  /** The record's next version, with this field set. */
-  public static Item withField(Item stored, String name, Value value) {
-    Map<String, Value> fields = new HashMap<>(stored.fields());
-    fields.put(name, value);
-    Version version = stored.version();
-    return new Item(stored.key(), new Version(version.epoch(), version.sequence() + 1), fields);
+    return FieldWriter.amend(stored, Proposal.ENTRY, entry.toValue());
   }
 
   /**

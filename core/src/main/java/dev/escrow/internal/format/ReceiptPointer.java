@@ -2,6 +2,7 @@ package dev.escrow.internal.format;
 
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
+import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
 import java.time.Instant;
 import java.util.Locale;
@@ -37,5 +38,10 @@ public record ReceiptPointer(Address address, String order, Link link) {
     return new FieldWriter()
         .put("tx", link.toValue())
         .toItem(new Key(partitionOf(address), order), new Version(1, 0));
+  }
+
+  /** The next version of a receipt's record, once its pointers are stored. */
+  public static Item markedIndexed(Item receipt) {
+    return FieldWriter.amend(receipt, INDEXED, new Value.Whole(1));
   }
 }
