@@ -84,6 +84,25 @@ class RollingDeployTest {
     }
   }
 
+  record Horse(long id, long breedId, long paid) {}
+
+  record Stable(Horse horse) {}
+
+  @Test
+  void anIdThatIsANumberAlsoSaysWhichThingItIs() {
+    var stables = schema(new Stable(new Horse(0, 0, 0)));
+    Checked<Stable> opened =
+        open(stables, "{'horse':{'id':1,'breedId':2,'paid':3,'wings':4}}", "w (compatible)");
+    Function<Horse, Checked<Stable>> withHorse =
+        horse -> stables.accept(ALICE, opened, new Stable(horse));
+
+    assertThat(json(withHorse.apply(new Horse(1, 2, 9)))).contains("'paid':9,'wings':4");
+    assertThatThrownBy(() -> withHorse.apply(new Horse(7, 2, 3)))
+        .hasMessageContaining("horse.id cannot be changed on this server");
+    assertThatThrownBy(() -> withHorse.apply(new Horse(1, 7, 3)))
+        .hasMessageContaining("horse.breedId cannot be changed on this server");
+  }
+
   @Test
   void aNewPropertyDoesNotPassToTheThingThatTakesItsOwnersPlace() {
     Checked<Old> opened = open(older, "{'pet':{'name':'rex','age':1,'wings':2}}", "w (compatible)");

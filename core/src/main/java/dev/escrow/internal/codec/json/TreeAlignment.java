@@ -19,12 +19,14 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /**
  * Fits a stored tree, in place, to this server's classes: adds the declared properties that it
  * lacks, and takes out those that a newer server added.
  */
 final class TreeAlignment {
+  private static final Pattern NAMED_AS_ID = Pattern.compile("(.*[_-])?id|.*(Id|ID)");
   private static final JsonNode NO_TEMPLATE = MissingNode.getInstance();
   private static final Set<Class<?>> OPTIONAL_NUMBERS =
       Set.of(OptionalInt.class, OptionalLong.class, OptionalDouble.class);
@@ -189,7 +191,10 @@ final class TreeAlignment {
     Map<String, JsonNode> labels = new LinkedHashMap<>();
     for (var property : layout.properties().entrySet()) {
       Class<?> type = Layouts.unwrapped(property.getValue().type()).getRawClass();
-      if (type == String.class || type == UUID.class || type.isEnum()) {
+      if (type == String.class
+          || type == UUID.class
+          || type.isEnum()
+          || NAMED_AS_ID.matcher(property.getKey()).matches()) {
         labels.put(property.getKey(), object.path(property.getKey()));
       }
     }
