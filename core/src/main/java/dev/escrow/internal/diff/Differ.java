@@ -27,6 +27,8 @@ public final class Differ {
   /** How far a value is scanned in the hope that it is unchanged, before it is entered. */
   private static final int LOOKAHEAD = 4096;
 
+  private record Count(int index, Span before, Span after) {}
+
   /** The changes have outgrown their limit. */
   private static final class Overflow extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -154,6 +156,49 @@ public final class Differ {
   }
 
   private void compareLists(Cursor old, Cursor now) {
+    Cursor oldStart = new Cursor(old.bytes, old.at);
+    Cursor nowStart = new Cursor(now.bytes, now.at);
+    int first = changes.size();
+    long roomBefore = room;
+    compareAsSequences(old, now);
+    List<Change> shifted = changes.subList(first, changes.size());
+    if (shifted.stream().anyMatch(Differ::isNumberJoining)) {
+      List<Count> counts = countsThatDiffer(oldStart, nowStart, shifted.size());
+      if (!counts.isEmpty()) {
+        shifted.clear();
+        room = roomBefore;
+        counts.forEach(count -> edit(count.index, "{}", count.before, count.after));
+      }
+    }
+  }
+
+  private static boolean isNumberJoining(Change change) {
+    return change.kind() == Change.Kind.JOINED
+        && startsNumber((byte) change.after().orElseThrow().charAt(0));
+  }
+
+  /**
+   * Reads two lists as counts with fixed places, so that [10,0,0] to [0,10,0] is not taken for a
+   * shift. Empty unless they are as long as each other, and differ in at most that many numbers.
+   */
+  private static List<Count> countsThatDiffer(Cursor old, Cursor now, int most) {
+    List<Count> counts = new ArrayList<>();
+    for (int index = 0; old.hasMember() && now.hasMember(); index++) {
+      Span before = old.next();
+      Span after = now.next();
+      if (!before.content().equals(after.content())) {
+        if (counts.size() == most
+            || !startsNumber(before.open().peek())
+            || !startsNumber(after.open().peek())) {
+          return List.of();
+        }
+        counts.add(new Count(index, before, after));
+      }
+    }
+    return old.hasMember() || now.hasMember() ? List.of() : counts;
+  }
+
+  private void compareAsSequences(Cursor old, Cursor now) {
     int index = skipSharedMembers(old, now, Integer.MAX_VALUE);
     while (old.hasMember() || now.hasMember()) {
       // The last member has no comma after it on one side or the other.

@@ -33,6 +33,8 @@ public final class Replay {
     DIFFERENT,
     /** Several elements could be the one that was edited. */
     AMBIGUOUS,
+    /** A quantity joined or left a list, which would put the others in the wrong places. */
+    SHIFTED,
     /** A quantity would fall below zero. */
     NEGATIVE
   }
@@ -94,6 +96,9 @@ public final class Replay {
     JsonNode before = change.before().map(Replay::parse).orElse(MissingNode.getInstance());
     JsonNode after = change.after().map(Replay::parse).orElse(MissingNode.getInstance());
     if (change.kind() == Change.Kind.JOINED || change.kind() == Change.Kind.LEFT) {
+      if ((before.isNumber() || after.isNumber()) && matchesAny(quantities, steps)) {
+        return Problem.SHIFTED;
+      }
       return parent instanceof ArrayNode list
           ? move(list, index(name), before, after)
           : Problem.MISSING;
