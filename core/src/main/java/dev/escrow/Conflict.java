@@ -43,6 +43,8 @@ public record Conflict(
     RESTORE,
     /** The transaction sent or claimed mail, so it cannot be undone. */
     MAIL,
+    /** The transaction gave a profile other owners, so it cannot be undone. */
+    OWNERS,
     /** The data has had a migration that cannot be crossed here. */
     MIGRATION,
     /** The store would refuse the result, or the operator's tool cannot tell that it would not. */

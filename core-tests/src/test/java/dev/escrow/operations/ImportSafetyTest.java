@@ -217,6 +217,34 @@ class ImportSafetyTest {
   }
 
   @Test
+  void anOverwriteDoesNotDropMailThatWasSentWithNoId() {
+    String original = withASwordInTheMail(world);
+    world.visit("alice");
+    game.server()
+        .escrow()
+        .atomic(game.players().shared("bob"))
+        .run(tx -> tx.send(game.players(), "alice", new World.Gift("cup")))
+        .join();
+
+    assertThat(world.importText(original, true)).containsOnly(WOULD_UNDO);
+    assertThat(world.waitingMail("alice")).hasSize(1);
+  }
+
+  @Test
+  void aDeletedProfilesTradesStopAnOverwriteForAsLongAsTheLedgerHasThem() {
+    game.save("alice", it -> it.with("gem"));
+    String old = world.export("alice");
+    game.sell("sale", "alice", "bob");
+    var alice = game.players().shared("alice");
+    game.server().escrow().atomic(alice).run(tx -> tx.delete(alice)).join();
+    game.server().close();
+    world.pass(Duration.ofDays(8));
+    world.admin.prune(Duration.ofDays(180)).join();
+
+    assertThat(undone(world.importing(old, Overwrite.UPDATES))).contains("sale");
+  }
+
+  @Test
   void aTradeThatHasBeenPrunedSinceStillStopsAnOverwrite() {
     game.save("alice", it -> it.with("gem"));
     String old = world.export("alice");

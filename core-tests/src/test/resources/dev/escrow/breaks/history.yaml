@@ -4,8 +4,8 @@
   test: behaviour.CheckpointTest#aTransactionWithNoIdIsInTheLedgerAndAnUpdateIsNot
   edits:
     - in: tx/Coordinator
-      find: only.keepsHistory() &&
-      replace: false &&
+      find: only.keepsHistory() ||
+      replace: ""
 
 - name: restore-over-a-transaction-since-the-plan
   test: history.RestoreTest#aPlanIsDeclinedOnceTheProfileHasHadAnotherTransaction
@@ -46,7 +46,7 @@
   test: history.RestoreTest#aPrunedTransactionLeavesNoResult
   edits:
     - in: history/Rebuild
-      find: if (!trail.whole())
+      find: if (trail.reach() != Trail.Reach.WHOLE)
       replace: if (false)
 
 - name: undo-twice
@@ -83,3 +83,38 @@
     - in: profile/Checkpointer
       find: 'requested ? Instant.EPOCH :'
       replace: ""
+
+- name: undo-what-an-import-may-have-reversed
+  test: history.UndoAftermathTest#aPurchaseThatAnImportMayHaveReversedIsNotTakenBackAgain
+  edits:
+    - in: history/Aftermath
+      find: step.entry().byOperator() && !movedHere
+      replace: 'false'
+
+- name: undo-in-another-life-of-the-key
+  test: history.UndoAftermathTest#aPlanFromBeforeAnErasureBringsNothingBack
+  edits:
+    - in: history/Aftermath
+      find: trail.reach() == Trail.Reach.START
+      replace: 'false'
+
+- name: examine-an-undo-only-before-its-locks
+  test: history.UndoAftermathTest#whatHappensWhileItWaitsForALockIsExaminedToo
+  edits:
+    - in: history/Undoer
+      find: conflictsIn(latest)
+      replace: conflictsIn(examined)
+
+- name: undo-a-change-of-owners-by-half
+  test: history.UndoAftermathTest#aSaleOfOwnershipIsNotRefundedInThisTableOrAfterAMove
+  edits:
+    - in: history/Undoer
+      find: party.member().event() == Entry.Event.NEW_OWNERS
+      replace: 'false'
+
+- name: shift-quantities-in-a-list
+  test: history.CountsInAListTest#whatWasRecordedAsAShiftIsAConflictForQuantitiesAndIsUndoneForIds
+  edits:
+    - in: diff/Replay
+      find: (before.isNumber() || after.isNumber()) &&
+      replace: false &&

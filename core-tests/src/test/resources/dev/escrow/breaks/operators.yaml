@@ -147,3 +147,17 @@
     - in: format/Journal
       find: wonBy(attempt) || ruledOut.contains(attempt)
       replace: winner != null || ruledOut.contains(attempt)
+
+- name: send-mail-with-no-journal
+  test: operations.ImportSafetyTest#anOverwriteDoesNotDropMailThatWasSentWithNoId
+  edits:
+    - in: tx/Coordinator
+      find: '|| only.address().inbox()'
+      replace: ""
+
+- name: prune-a-deletions-tombstone-before-its-transactions
+  test: operations.ImportSafetyTest#aDeletedProfilesTradesStopAnOverwriteForAsLongAsTheLedgerHasThem
+  edits:
+    - in: admin/EmptyHeads
+      find: '!tombstone.isErasure() &&'
+      replace: false &&

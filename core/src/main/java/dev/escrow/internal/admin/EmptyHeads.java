@@ -18,8 +18,10 @@ import java.util.concurrent.CompletableFuture;
  *
  * <p>Invariant: a head goes only when it is older than any request can be. Otherwise a late copy of
  * the write that created it could bring its versions back, and with them its old holders' writes.
+ *
+ * @param ledgerCutoff the time before which transactions are being pruned
  */
-record EmptyHeads(Job job) {
+record EmptyHeads(Job job, Instant ledgerCutoff) {
   /** Returns whether the head, which is stored as this item, was deleted. */
   CompletableFuture<Boolean> prune(Head head, Item item) {
 
@@ -52,6 +54,9 @@ record EmptyHeads(Job job) {
     if (tombstone.cause() == Tombstone.Cause.DELETED_FOR_GOOD
         || !outlivedRequests(tombstone.time())) {
       return completedFuture(false);
+    }
+    if (!tombstone.isErasure() && !tombstone.time().isBefore(ledgerCutoff)) {
+      return completedFuture(false); // It leads to its transactions, which an import must not undo.
     }
     HistoryStamp history = head.content().history();
     if (history != null && history.written().plus(history.retention().keep()).isAfter(job.now())) {

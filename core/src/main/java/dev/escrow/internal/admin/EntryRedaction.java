@@ -67,6 +67,7 @@ final class EntryRedaction {
         member.named(),
         others,
         member.previous(),
-        personal ? ChangeLog.ABSENT : member.changes());
+        personal ? ChangeLog.ABSENT : member.changes(),
+        member.event());
   }
 }

@@ -109,11 +109,14 @@ final class ExportWriter {
         if (party.inbox()) {
           json.writeBooleanField("inbox", true);
         }
+        Entry.Member member = record.entry().members().get(at);
+        if (member.event() != Entry.Event.NONE && withChanges.test(member)) {
+          json.writeStringField("event", member.event().name());
+        }
         if (withOwners && !party.owners().isEmpty()) {
           writeTexts("owners", party.owners());
         }
-        if (party.changes().status() != Changes.Status.ABSENT
-            && withChanges.test(record.entry().members().get(at))) {
+        if (party.changes().status() != Changes.Status.ABSENT && withChanges.test(member)) {
           json.writeFieldName("changes");
           ExportedChanges.write(party.changes(), json);
         }

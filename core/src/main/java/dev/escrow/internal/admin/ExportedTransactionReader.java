@@ -39,10 +39,12 @@ record ExportedTransactionReader(ExportTokens tokens) {
   private static final Pattern RECORD =
       Pattern.compile("((?:tx|receipt|undo)#[\\w-]{24}):([\\w-]{1,64})");
 
+  private record Party(LedgerEntry.Party shown, Entry.Event event) {}
+
   Read read() throws IOException {
     tokens.expect(JsonToken.START_OBJECT, "a transaction in { }");
     JsonLocation start = tokens.location();
-    List<LedgerEntry.Party> parties = List.of();
+    List<Party> parties = List.of();
     Instant time = null;
     LedgerEntry.Kind kind = null;
     String id = null;
@@ -51,7 +53,7 @@ record ExportedTransactionReader(ExportTokens tokens) {
     for (String field; (field = tokens.nextField()) != null; ) {
       switch (field) {
         case "time" -> time = readTime();
-        case "kind" -> kind = readKind();
+        case "kind" -> kind = readOneOf(LedgerEntry.Kind.values(), "kind");
         case "id" -> id = readText("id");
         case "memo" -> memo = readText("memo");
         case "record" -> link = readLink();
@@ -79,20 +81,27 @@ record ExportedTransactionReader(ExportTokens tokens) {
   }
 
   /** The game cannot name an inbox, so in its own transactions an inbox was only mailed to. */
-  private static Entry.Member memberOf(LedgerEntry.Party party, LedgerEntry.Kind kind) {
+  private static Entry.Member memberOf(Party read, LedgerEntry.Kind kind) {
+    LedgerEntry.Party party = read.shown();
     boolean byGame = kind == LedgerEntry.Kind.TRANSACTION || kind == LedgerEntry.Kind.RECEIPT;
     Address address = party.profile().map(id -> new Address(id, party.inbox())).orElse(null);
     return new Entry.Member(
-        address, !(byGame && party.inbox()), party.owners(), null, ChangeLog.of(party.changes()));
+        address,
+        !(byGame && party.inbox()),
+        party.owners(),
+        null,
+        ChangeLog.of(party.changes()),
+        read.event());
   }
 
-  private LedgerEntry.Party readParty() throws IOException {
+  private Party readParty() throws IOException {
     tokens.expect(JsonToken.START_OBJECT, "a party in { }");
     JsonLocation start = tokens.location();
     String store = null;
     String key = null;
     boolean erased = false;
     boolean inbox = false;
+    Entry.Event event = Entry.Event.NONE;
     List<String> owners = List.of();
     Changes changes = ChangeLog.ABSENT.read();
     for (String field; (field = tokens.nextField()) != null; ) {
@@ -100,6 +109,7 @@ record ExportedTransactionReader(ExportTokens tokens) {
         case "store" -> store = Texts.requireName(tokens.text(), "store");
         case "key" -> key = Texts.requireKey(tokens.text(), "key");
         case "erased" -> erased = tokens.flag();
+        case "event" -> event = readOneOf(Entry.Event.values(), "event");
         case "inbox" -> inbox = tokens.flag();
         case "owners" -> owners = Owners.checked(Set.copyOf(tokens.keys("owner")));
         case "changes" -> changes = ExportedChanges.read(tokens);
@@ -107,13 +117,15 @@ record ExportedTransactionReader(ExportTokens tokens) {
       }
     }
     if (erased) {
-      return new LedgerEntry.Party(Optional.empty(), inbox, List.of(), ChangeLog.ABSENT.read());
+      return new Party(
+          new LedgerEntry.Party(Optional.empty(), inbox, List.of(), ChangeLog.ABSENT.read()),
+          Entry.Event.NONE);
     }
     ProfileId profile =
         new ProfileId(
             ExportTokens.required(store, "party", "store", start),
             ExportTokens.required(key, "party", "key", start));
-    return new LedgerEntry.Party(Optional.of(profile), inbox, owners, changes);
+    return new Party(new LedgerEntry.Party(Optional.of(profile), inbox, owners, changes), event);
   }
 
   private Instant readTime() throws IOException {
@@ -128,12 +140,12 @@ record ExportedTransactionReader(ExportTokens tokens) {
     throw tokens.bad("expected a time such as 2030-01-04T18:22:07Z");
   }
 
-  private LedgerEntry.Kind readKind() throws IOException {
+  private <E> E readOneOf(E[] constants, String what) throws IOException {
     String name = tokens.text();
-    return Stream.of(LedgerEntry.Kind.values())
-        .filter(known -> known.name().equals(name))
+    return Stream.of(constants)
+        .filter(known -> known.toString().equals(name))
         .findAny()
-        .orElseThrow(() -> tokens.bad("no transaction has the kind " + Texts.quote(name)));
+        .orElseThrow(() -> tokens.bad("no transaction has the " + what + " " + Texts.quote(name)));
   }
 
   private @Nullable String readText(String what) throws IOException {

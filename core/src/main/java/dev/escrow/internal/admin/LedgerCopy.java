@@ -92,7 +92,8 @@ record LedgerCopy(Job job) {
             .map(
                 it ->
                     address.equals(it.address()) && it.previous() == null
-                        ? new Entry.Member(address, it.named(), it.owners(), previous, it.changes())
+                        ? new Entry.Member(
+                            address, it.named(), it.owners(), previous, it.changes(), it.event())
                         : it)
             .toList();
     return entry.with(entry.id(), entry.memo(), members);

@@ -106,7 +106,7 @@ final class Pruner {
   }
 
   private CompletableFuture<Void> pruneIfEmpty(Map.Entry<Head, Item> stored) {
-    return new EmptyHeads(job)
+    return new EmptyHeads(job, cutoff)
         .prune(stored.getKey(), stored.getValue())
         .thenAccept(deleted -> emptyProfiles += deleted ? 1 : 0);
   }

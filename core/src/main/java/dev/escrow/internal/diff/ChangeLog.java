@@ -49,6 +49,11 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
     return new ChangeLog(Changes.Status.KEPT, migrations, "");
   }
 
+  /** Whether the party's data is known to have stayed as it was. */
+  public boolean isEmpty() {
+    return status == Changes.Status.KEPT && (json.isEmpty() || json.equals("[]"));
+  }
+
   /** Whether the party is known to have been written. */
   public boolean wasWritten() {
     return status != Changes.Status.ABSENT && !json.isEmpty();

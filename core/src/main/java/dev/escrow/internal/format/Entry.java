@@ -31,28 +31,36 @@ public record Entry(
     this(id, time, memo, members, false, false, null);
   }
 
+  /** What a transaction did to a participant that its changes may not show. */
+  public enum Event {
+    NONE,
+    DELETED,
+    NEW_OWNERS
+  }
+
   /**
    * One participant.
    *
    * @param address null once erased
    * @param named false for an inbox that only the body's mail brought in
    * @param previous the transaction before this one in that participant's history
-   * @param changes what the transaction did to it
+   * @param changes what the transaction did to its data
    */
   public record Member(
       @Nullable Address address,
       boolean named,
       List<String> owners,
       @Nullable Link previous,
-      ChangeLog changes) {
+      ChangeLog changes,
+      Event event) {
     /** A participant whose changes are not known. */
     public Member(
         @Nullable Address address, boolean named, List<String> owners, @Nullable Link previous) {
-      this(address, named, owners, previous, ChangeLog.ABSENT);
+      this(address, named, owners, previous, ChangeLog.ABSENT, Event.NONE);
     }
 
     public Member with(ChangeLog others) {
-      return new Member(address, named, owners, previous, others);
+      return new Member(address, named, owners, previous, others, event);
     }
 
     private static Member read(FieldReader fields, ChangeTexts texts) {
@@ -61,7 +69,10 @@ public record Entry(
           !fields.has("mailed"),
           fields.texts("owners"),
           Link.readOrNull(fields, "previous"),
-          readChanges(fields, texts));
+          readChanges(fields, texts),
+          fields.has("deleted")
+              ? Event.DELETED
+              : fields.has("newOwners") ? Event.NEW_OWNERS : Event.NONE);
     }
 
     private static ChangeLog readChanges(FieldReader fields, ChangeTexts texts) {
@@ -92,6 +103,8 @@ public record Entry(
           .text("key", address == null ? null : address.partition())
           .put("mailed", named ? null : new Value.Whole(1))
           .texts("owners", owners)
+          .put("deleted", event == Event.DELETED ? new Value.Whole(1) : null)
+          .put("newOwners", event == Event.NEW_OWNERS ? new Value.Whole(1) : null)
           .nested("previous", previous, Link::toValue)
           .text("changes", packed && text != null ? "" : text)
           .put("level", changes.migrations() == 0 ? null : new Value.Whole(changes.migrations()))

@@ -86,7 +86,7 @@ final class Rebuild<T> {
 
   /** A replay across any of these would duplicate or lose what it cannot see. */
   private void findGaps(Trail trail) {
-    if (!trail.whole()) {
+    if (trail.reach() != Trail.Reach.WHOLE) {
       String why =
           trail.steps().size() == Trail.MOST_STEPS
               ? "it has had over " + Trail.MOST_STEPS + " transactions since the checkpoint"

@@ -15,6 +15,7 @@ import dev.escrow.internal.format.Restoration;
 import dev.escrow.internal.profile.Participation;
 import dev.escrow.internal.profile.ProfileType;
 import dev.escrow.internal.profile.StoredProfile;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.tx.TransactionPlan;
 import dev.escrow.internal.tx.Workspace;
 import java.time.Instant;
@@ -120,6 +121,7 @@ public record Restorer(HistoryContext context) {
                 false,
                 context.timings(),
                 body,
+                Futures::done,
                 List.of(),
                 new Restoration(plan.time(), byHand)));
   }

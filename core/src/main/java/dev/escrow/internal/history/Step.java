@@ -4,7 +4,6 @@ import dev.escrow.Change;
 import dev.escrow.Changes;
 import dev.escrow.Conflict;
 import dev.escrow.ProfileId;
-import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.diff.Replay;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
@@ -41,13 +40,7 @@ record Step(Link link, Entry entry, ProfileId profile, Entry.Member member) {
 
   /** Whether the transaction left this party's data as it was. */
   boolean wasOnlyRead() {
-    return member.changes().equals(ChangeLog.without(Changes.Status.KEPT, level()));
-  }
-
-  /** Workers only. */
-  boolean isDeletion() {
-    return changes().list().stream()
-        .anyMatch(it -> it.kind() == Change.Kind.REMOVED && it.path().isEmpty());
+    return member.changes().isEmpty();
   }
 
   /** The conflict that stands for changes that the ledger does not have, if it does not. */
@@ -72,6 +65,8 @@ record Step(Link link, Entry entry, ProfileId profile, Entry.Member member) {
               Conflict.Kind.DIFFERENT,
               change,
               "another value is there, and the path was not named as a quantity");
+      case SHIFTED ->
+          conflict(Conflict.Kind.DIFFERENT, change, "it would move other quantities in the list");
       case AMBIGUOUS -> conflict(Conflict.Kind.AMBIGUOUS, change, "several elements could be it");
       case NEGATIVE -> conflict(Conflict.Kind.NEGATIVE, change, "it would fall below zero");
     };

@@ -21,9 +21,18 @@ import org.jspecify.annotations.Nullable;
  * which come from many clocks.
  *
  * @param steps oldest first
- * @param whole false if the links ended, or were pruned, before the older one was reached
  */
-record Trail(List<Step> steps, boolean whole) {
+record Trail(List<Step> steps, Reach reach) {
+  /** How far back the links led. */
+  enum Reach {
+    /** To the older one. */
+    WHOLE,
+    /** To the profile's first transaction, so the older one is of another life of the key. */
+    START,
+    /** To a record that has been pruned, or to the limit. */
+    GAP
+  }
+
   /** Bounds the memory and the time, even if damage has made the links a circle. */
   static final int MOST_STEPS = 100_000;
 
@@ -56,7 +65,7 @@ record Trail(List<Step> steps, boolean whole) {
 
     void follow(@Nullable Link link) {
       if (link == null || link.equals(end) || steps.size() == MOST_STEPS) {
-        finish(Objects.equals(link, end));
+        finish(Objects.equals(link, end) ? Reach.WHOLE : link == null ? Reach.START : Reach.GAP);
         return;
       }
       client
@@ -74,15 +83,15 @@ record Trail(List<Step> steps, boolean whole) {
       Optional<Entry> entry = journal.filter(it -> it.wonBy(link.attempt())).map(Journal::entry);
       Optional<Entry.Member> member = entry.flatMap(it -> it.memberAt(Address.profile(profile)));
       if (member.isEmpty()) {
-        finish(false);
+        finish(Reach.GAP);
         return;
       }
       steps.addFirst(new Step(link, entry.orElseThrow(), profile, member.get()));
       follow(member.get().previous());
     }
 
-    private void finish(boolean whole) {
-      result.complete(new Trail(List.copyOf(steps), whole));
+    private void finish(Reach reach) {
+      result.complete(new Trail(List.copyOf(steps), reach));
     }
   }
 }

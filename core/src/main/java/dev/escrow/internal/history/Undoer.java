@@ -33,7 +33,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,7 +98,8 @@ public record Undoer(
       return completedFuture(new UndoPlan(false, Map.of(), refusals, Undoer::decline));
     }
     parties.forEach(party -> requireNonNull(types.apply(party.profile().store())));
-    return conflictsOf(parties)
+    return examine(parties)
+        .thenApply(Undoer::conflictsIn)
         .thenCombine(
             context.loop().work(() -> inversesOf(parties)),
             (conflicts, changes) ->
@@ -115,12 +119,20 @@ public record Undoer(
     return Collections.unmodifiableMap(changes);
   }
 
-  private CompletableFuture<List<Conflict>> conflictsOf(List<Step> parties) {
-    Map<ProfileId, List<Conflict>> found = new LinkedHashMap<>();
-    parties.forEach(party -> found.put(party.profile(), List.of()));
-    return Futures.forAll(
-            parties, party -> examine(party).thenAccept(it -> found.put(party.profile(), it)))
-        .thenApply(all -> found.values().stream().flatMap(List::stream).toList());
+  /** Examines each party whose data the transaction changed. */
+  private CompletableFuture<List<Aftermath>> examine(List<Step> parties) {
+    return each(parties.stream().filter(it -> !it.wasOnlyRead()).toList(), this::examine);
+  }
+
+  private static <T> CompletableFuture<List<Aftermath>> each(
+      List<T> parties, Function<T, CompletableFuture<Aftermath>> look) {
+    List<CompletableFuture<Aftermath>> looks = parties.stream().map(look).toList();
+    return Futures.forAll(looks, Function.identity())
+        .thenApply(all -> looks.stream().map(CompletableFuture::join).toList());
+  }
+
+  private static List<Conflict> conflictsIn(List<Aftermath> examined) {
+    return examined.stream().flatMap(it -> it.conflicts().stream()).toList();
   }
 
   private static CompletableFuture<Outcome> decline() {
@@ -139,14 +151,18 @@ public record Undoer(
     } else if (parties.stream().anyMatch(it -> requireNonNull(it.member().address()).inbox())) {
       return List.of(first.conflict(Conflict.Kind.MAIL, "mail cannot be taken back"));
     }
-    return parties.stream().flatMap(it -> it.unlessKept().stream()).toList();
+    return parties.stream()
+        .flatMap(
+            party ->
+                party.member().event() == Entry.Event.NEW_OWNERS
+                    ? Stream.of(
+                        party.conflict(Conflict.Kind.OWNERS, "its former owners are not recorded"))
+                    : party.unlessKept().stream())
+        .toList();
   }
 
   /** The conflicts that one party has now, and those in its history since the transaction. */
-  private CompletableFuture<List<Conflict>> examine(Step party) {
-    if (party.wasOnlyRead()) {
-      return completedFuture(List.of());
-    }
+  private CompletableFuture<Aftermath> examine(Step party) {
     return new ProfileReader(context.loop(), context.client(), Address.profile(party.profile()))
         .read()
         .thenCompose(
@@ -157,29 +173,19 @@ public record Undoer(
                       .map(ProfileReader.Durable::data)
                       .map(it -> new RawSchema.Raw(it.bytes(), now.migrations()))
                       .orElse(RawSchema.NOTHING);
-              return Trail.read(
-                      context.loop(), context.client(), party.profile(), party.link(), now.last())
+              return Aftermath.of(party)
+                  .upTo(context, now.last())
                   .thenCompose(
-                      since ->
-                          context.callbacks().runOnWorker(() -> conflicts(party, data, since)));
+                      since -> context.callbacks().runOnWorker(() -> withMisfits(since, data)));
             });
   }
 
-  /** A gap in the ledger is no conflict here, or an old receipt could never be taken back. */
-  private List<Conflict> conflicts(Step party, RawSchema.Raw data, Trail since) {
-    List<Conflict> conflicts = new ArrayList<>();
-    for (Step step : since.steps()) {
-      if (step.isRestoreByHand()) {
-        String why = "a restore since was resolved by hand, and may have taken it back already";
-        conflicts.add(step.conflict(Conflict.Kind.RESTORE, why));
-      } else if (step.isDeletion()) {
-        conflicts.add(step.conflict(Conflict.Kind.DELETED, "it has been deleted since"));
-      }
-    }
+  private Aftermath withMisfits(Aftermath since, RawSchema.Raw data) {
+    List<Conflict> conflicts = new ArrayList<>(since.conflicts());
     if (conflicts.isEmpty()) {
-      invert(party, data, conflicts);
+      invert(since.party(), data, conflicts);
     }
-    return conflicts;
+    return new Aftermath(since.party(), since.newest(), since.last(), conflicts);
   }
 
   /** A party's data after the undo, and the attributes that go with it if they are known. */
@@ -218,17 +224,28 @@ public record Undoer(
   }
 
   /**
-   * A person may have taken long to confirm the plan, so the histories are examined again. A
-   * refusal is made inside the transaction, which then finds out whether it is a duplicate.
+   * A person may have taken long to confirm the plan, so the histories are examined again, and
+   * whatever is added to them meanwhile is examined under the locks. A refusal is made inside the
+   * transaction, which then finds out whether it is a duplicate.
    */
   private CompletableFuture<Outcome> apply(List<Step> parties) {
-    return conflictsOf(parties).thenCompose(conflicts -> commit(parties, !conflicts.isEmpty()));
+    return examine(parties).thenCompose(examined -> commit(parties, examined));
   }
 
   /** The memo is the original id, which an erasure of any party must find. So all take part. */
-  private CompletableFuture<Outcome> commit(List<Step> parties, boolean refused) {
+  private CompletableFuture<Outcome> commit(List<Step> parties, List<Aftermath> examined) {
     Map<Object, Participation<?>> enlisted = new LinkedHashMap<>();
     parties.forEach(party -> enlisted.put(party.profile(), context.enlist(party.profile())));
+    AtomicBoolean refused = new AtomicBoolean();
+    Supplier<CompletableFuture<Void>> catchUp =
+        () ->
+            each(
+                    examined,
+                    it ->
+                        it.upTo(
+                            context,
+                            requireNonNull(enlisted.get(it.party().profile())).stored().last()))
+                .thenAccept(latest -> refused.set(!conflictsIn(latest).isEmpty()));
     Function<Workspace, Boolean> body =
         workspace -> {
           List<Conflict> conflicts = new ArrayList<>();
@@ -242,7 +259,7 @@ public record Undoer(
                   .attributeDraft(inverted.attributes());
             }
           }
-          if (refused || !conflicts.isEmpty()) {
+          if (refused.get() || !conflicts.isEmpty()) {
             workspace.abort("a conflict has arisen since the plan; make another");
           }
           return true;
@@ -258,6 +275,9 @@ public record Undoer(
                 any.entry().id(),
                 false,
                 context.timings(),
-                body));
+                body,
+                catchUp,
+                List.of(),
+                null));
   }
 }

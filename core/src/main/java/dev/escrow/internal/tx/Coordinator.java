@@ -242,7 +242,8 @@ final class Coordinator<R> {
     return Futures.forAll(
             plan.mailboxes(),
             mailbox -> mailbox.read().thenAccept(contents -> mailboxes.put(mailbox, contents)))
-        .thenCompose(read -> callbacks.runOnWorker(() -> runBody(server, mailboxes)))
+        .thenCompose(read -> plan.onLocked().get())
+        .thenCompose(ready -> callbacks.runOnWorker(() -> runBody(server, mailboxes)))
         .thenCompose(mail -> mail.isEmpty() || executed.isDone() ? Futures.done() : deliver(mail));
   }
 
@@ -319,7 +320,7 @@ final class Coordinator<R> {
         .thenApply(everyOneAcknowledged -> proposal);
   }
 
-  /** A restore replays only what is in the ledger, so with history only updates stay out of it. */
+  /** A restore replays only what is in the ledger, and an import spares only mail that is there. */
   private boolean needsJournal() {
     List<Draft<?>> changed = changed();
     return plan.id() != null
@@ -329,7 +330,8 @@ final class Coordinator<R> {
             .anyMatch(
                 only ->
                     only.isDeleted()
-                        || (only.keepsHistory() && plan.kind() != TransactionPlan.Kind.INTERNAL)
+                        || ((only.keepsHistory() || only.address().inbox())
+                            && plan.kind() != TransactionPlan.Kind.INTERNAL)
                         || (optimistic && parties.size() > 1));
   }
 

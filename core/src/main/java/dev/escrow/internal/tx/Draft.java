@@ -23,6 +23,7 @@ public final class Draft<T> {
   private final boolean named;
   private final Checked<T> before;
   private Checked<T> checked;
+  private final List<String> ownersBefore;
   private List<String> owners;
   private @Nullable Link previous;
   private boolean prepared;
@@ -45,6 +46,7 @@ public final class Draft<T> {
     this.before = party.begin();
     this.checked = before;
     this.owners = party.owners();
+    this.ownersBefore = party.stored().owners();
     this.existed = party.exists();
     this.exists = existed;
     this.previous = party.stored().last();
@@ -152,7 +154,17 @@ public final class Draft<T> {
   }
 
   Entry.Member member() {
-    return new Entry.Member(party.address(), named, owners, previous, changes);
+    return new Entry.Member(party.address(), named, owners, previous, changes, event());
+  }
+
+  private Entry.Event event() {
+    if (!existed || address().inbox()) {
+      return Entry.Event.NONE;
+    }
+    if (deleted) {
+      return Entry.Event.DELETED;
+    }
+    return owners.equals(ownersBefore) ? Entry.Event.NONE : Entry.Event.NEW_OWNERS;
   }
 
   /**

@@ -6,10 +6,13 @@ import dev.escrow.Timings;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Restoration;
 import dev.escrow.internal.profile.Participation;
+import dev.escrow.internal.runtime.Futures;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param parties the named participants, by identity; an inbox's is its address
  * @param id the caller's id, if there is one
  * @param paid whether the policy applies
+ * @param onLocked reads whatever else the body needs, once the parties cannot change
  * @param mailboxes the inboxes that the body may read
  * @param restoration what the ledger says of a restore
  */
@@ -31,6 +35,7 @@ public record TransactionPlan<R>(
     boolean paid,
     Timings timings,
     Function<Workspace, R> body,
+    Supplier<CompletableFuture<Void>> onLocked,
     List<MailboxHandle<?>> mailboxes,
     @Nullable Restoration restoration) {
   /** A transaction that reads no inbox, and is no restore. */
@@ -42,7 +47,7 @@ public record TransactionPlan<R>(
       boolean paid,
       Timings timings,
       Function<Workspace, R> body) {
-    this(parties, id, kind, memo, paid, timings, body, List.of(), null);
+    this(parties, id, kind, memo, paid, timings, body, Futures::done, List.of(), null);
   }
 
   /** What starts a transaction. */

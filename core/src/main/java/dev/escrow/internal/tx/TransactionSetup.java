@@ -12,6 +12,7 @@ import dev.escrow.Timings;
 import dev.escrow.Transaction;
 import dev.escrow.TransactionBuilder;
 import dev.escrow.internal.profile.Participation;
+import dev.escrow.internal.runtime.Futures;
 import dev.escrow.internal.text.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -108,7 +109,7 @@ public final class TransactionSetup implements TransactionBuilder {
     handles.forEach(handle -> parties.put(handle.identity(), handle.enlist()));
     return transactions.startForGame(
         new TransactionPlan<>(
-            parties, id, kind, memo, paid, timings, body::apply, mailboxes, null));
+            parties, id, kind, memo, paid, timings, body::apply, Futures::done, mailboxes, null));
   }
 
   private List<ProfileHandle<?>> guard(List<MailboxHandle<?>> mailboxes) {

@@ -1,6 +1,7 @@
 package dev.escrow.internal.format;
 
 import dev.escrow.ProfileId;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
 import dev.escrow.storage.Version;
@@ -131,7 +132,12 @@ final class Records {
     Supplier<Entry.Member> member =
         () ->
             new Entry.Member(
-                maybe(this::address), random.nextBoolean(), some(this::text), maybe(this::link));
+                maybe(this::address),
+                random.nextBoolean(),
+                some(this::text),
+                maybe(this::link),
+                ChangeLog.ABSENT,
+                Entry.Event.values()[random.nextInt(Entry.Event.values().length)]);
     return new Entry(
         maybe(this::text), Instant.ofEpochMilli(number()), maybe(this::text), some(member));
   }
