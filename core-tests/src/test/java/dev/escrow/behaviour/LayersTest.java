@@ -4,10 +4,12 @@ import static dev.escrow.testing.Step.DECIDE;
 import static dev.escrow.testing.Step.WRITE_CHUNK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.escrow.AbortReason;
 import dev.escrow.Outcome;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.error.CorruptDataException;
+import dev.escrow.error.StorageFailedException;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.Journal;
@@ -19,6 +21,7 @@ import dev.escrow.storage.Value;
 import dev.escrow.testing.Call;
 import dev.escrow.testing.Fault;
 import dev.escrow.testing.Injection;
+import dev.escrow.testing.Step;
 import dev.escrow.testing.Usage;
 import java.time.Duration;
 import java.time.Instant;
@@ -108,6 +111,33 @@ class LayersTest extends World {
 
     assertThat(Duration.ofNanos(time.nanoTime() - start)).isLessThan(Duration.ofMillis(2_020));
     assertWholeAndTidy(alice);
+  }
+
+  @Test
+  void anAbortedFirstTradeKeepsTheChunksThatAFailedFirstSaveLeftToBuildOn() {
+    String relic = Player.noise(1, 8_000);
+    Game game = start("large-template", store -> store.template(Player.of(100, relic)));
+    Profile<Player> ann = game.load("ann");
+    Profile<Player> ben = game.load("ben");
+    Injection outage = game.storage().every(Step.SAVE).inject(Fault.THROTTLE);
+    assertFails(ann.save(), StorageFailedException.class);
+    outage.lift();
+    game.storage().next(Step.PREPARE).of("ben").inject(Fault.DENY);
+    assertAborts(
+        game.escrow()
+            .atomic(ann, ben)
+            .run(
+                tx -> {
+                  tx.update(ann, it -> it.without(relic));
+                  tx.update(ben, it -> it.with(relic));
+                }),
+        AbortReason.STORAGE_FAILED);
+    pass(1);
+
+    assertCommits(game.pay(ben, ann));
+    ann.release().join();
+
+    assertThat(stored("ann")).isEqualTo(Player.of(130, relic));
   }
 
   @Test

@@ -42,3 +42,10 @@
     - in: payload/EditReader
       find: require(EditWriter.checksum(result) == checksum);
       replace: ""
+
+- name: prepare-with-no-data-after-a-failed-save
+  test: behaviour.LayersTest#anAbortedFirstTradeKeepsTheChunksThatAFailedFirstSaveLeftToBuildOn
+  edits:
+    - in: profile/StoredProfile
+      find: '&& !packer.hasData()'
+      replace: ""

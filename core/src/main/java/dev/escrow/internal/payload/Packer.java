@@ -158,6 +158,11 @@ public final class Packer {
     return packed;
   }
 
+  /** Whether any value has been made the profile's data. */
+  public boolean hasData() {
+    return current != null;
+  }
+
   /** The encoded size of the profile's data. */
   public int currentSize() {
     return requireNonNull(current).size();

@@ -211,7 +211,8 @@ public final class StoredProfile<T> {
                       return prepared;
                     });
     Content empty = withoutData;
-    if (empty != null && !wouldLose(live)) {
+    // After a failed save, later deltas build on chunks that a head with no data would free.
+    if (empty != null && !wouldLose(live) && !packer.hasData()) {
       return beforeChange(client)
           .thenCompose(copied -> packer.packData(draft, client))
           .thenCompose(pending)
