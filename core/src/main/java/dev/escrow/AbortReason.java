@@ -27,7 +27,7 @@ public enum AbortReason {
   POLICY_RESTRICTED,
   /**
    * Other work on this server held a participant past the wait limit, a queue is full, the server
-   * is overloaded, or someone else removed a message that the body took.
+   * is overloaded, or an inbox that the body read has changed.
    */
   BUSY,
   /**

@@ -47,3 +47,10 @@
     - in: format/Content
       find: 'fields.has(MIGRATIONS) ? fields.texts(MIGRATIONS) : beneath.migrations'
       replace: 'beneath.data == null ? fields.texts(MIGRATIONS) : beneath.migrations'
+
+- name: decline-on-two-inboxes-without-reading-them-again
+  test: behaviour.InboxReadTest#aBodyDoesNotDeclineOnAMessageThatMovedBetweenItsReads
+  edits:
+    - in: tx/Coordinator
+      find: read.size() > 1 ?
+      replace: false ?

@@ -168,3 +168,10 @@
     - in: profile/ProfileOpener
       find: dropped && lock instanceof OptimisticWriter
       replace: 'false'
+
+- name: decline-on-a-profile-and-an-inbox-without-reading-the-head-again
+  test: behaviour.InboxReadTest#aHandlerDoesNotDeclineOnHalfOfAClaim
+  edits:
+    - in: tx/Coordinator
+      find: + plan.mailboxes().size()
+      replace: ""

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** An inbox that a transaction's body reads, or takes messages from. */
 record OpenInbox<M>(Mailroom<?, M> mailroom, ProfileId id) implements MailboxHandle<M> {
@@ -64,15 +63,23 @@ record OpenInbox<M>(Mailroom<?, M> mailroom, ProfileId id) implements MailboxHan
       return Recipients.Delivery.removal(
           mailroom.inboxOf(id),
           inbox -> {
-            List<Letter> now = inbox.get().letters();
-            if (now.size() < read.size() || !now.subList(0, read.size()).equals(read)) {
-              throw new BusyException(id, "its inbox changed while the body ran");
-            }
+            requireUnchanged(inbox.get().letters());
             if (left.size() < read.size()) {
-              inbox.set(
-                  new Inbox(Stream.concat(left.stream(), now.stream().skip(read.size())).toList()));
+              inbox.set(new Inbox(List.copyOf(left)));
             }
           });
+    }
+
+    @Override
+    public CompletableFuture<Void> confirm() {
+      return mailroom.waiting(id).thenAccept(this::requireUnchanged);
+    }
+
+    /** New mail counts too, because the body may rely on there being none. */
+    private void requireUnchanged(List<Letter> now) {
+      if (!now.equals(read)) {
+        throw new BusyException(id, "its inbox changed while the body ran");
+      }
     }
 
     /** A message that this server cannot read stays for one that can. */

@@ -187,7 +187,7 @@ final class Coordinator<R> {
           !(failure instanceof OutcomeUnknownException) && needsJournal()
               ? attempt.ruleOut(loop.scheduler().now())
               : ended;
-    } else if (parties.size() > 1
+    } else if (parties.size() + plan.mailboxes().size() > 1
         && !(failure instanceof ConflictException)
         && MAY_BE_REPLAYS.contains(AbortException.outcomeOf(failure).reason())) {
       ended =
@@ -243,8 +243,21 @@ final class Coordinator<R> {
             plan.mailboxes(),
             mailbox -> mailbox.read().thenAccept(contents -> mailboxes.put(mailbox, contents)))
         .thenCompose(read -> plan.onLocked().get())
-        .thenCompose(ready -> callbacks.runOnWorker(() -> runBody(server, mailboxes)))
+        .thenCompose(
+            ready ->
+                callbacks
+                    .runOnWorker(() -> runBody(server, mailboxes))
+                    .exceptionallyCompose(
+                        refusal ->
+                            confirmIfSeveral(mailboxes.values())
+                                .thenCompose(unchanged -> failedFuture(refusal))))
         .thenCompose(mail -> mail.isEmpty() || executed.isDone() ? Futures.done() : deliver(mail));
+  }
+
+  /** Inboxes are read without locks, so a body that refused may have seen a message in neither. */
+  private static CompletableFuture<Void> confirmIfSeveral(
+      Collection<MailboxHandle.Contents<?>> read) {
+    return read.size() > 1 ? Futures.forAll(read, MailboxHandle.Contents::confirm) : Futures.done();
   }
 
   private List<Recipients.Delivery<?>> runBody(

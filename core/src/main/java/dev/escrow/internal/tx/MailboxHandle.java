@@ -16,7 +16,10 @@ public interface MailboxHandle<M> extends Mailbox<M> {
 
     List<M> take(Predicate<? super M> which);
 
-    /** Removes what was taken, provided that everything that was read is still there. */
+    /** Fails if the inbox no longer holds what was read. */
+    CompletableFuture<Void> confirm();
+
+    /** Removes what was taken, provided that the inbox is still as it was read. */
     Recipients.Delivery<?> removal();
   }
 
