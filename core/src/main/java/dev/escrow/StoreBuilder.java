@@ -103,8 +103,8 @@ public interface StoreBuilder<T> {
 
   /**
    * Lets transactions on other servers reach a profile that is in a session. The session saves,
-   * lends its lock for a moment, and adopts the result, so a game that keeps live state outside the
-   * profile must apply {@link #onChanged}.
+   * lends its lock for a moment, and adopts the result, so {@link #onBeforeSave} must write only
+   * fields that no transaction changes.
    */
   StoreBuilder<T> allowRemoteTransactions();
 

@@ -38,14 +38,14 @@ public interface Transaction {
 
   /**
    * Deletes a shared profile if the transaction commits, and keeps its history and its owners. The
-   * transaction aborts if mail waits for the profile, or a session has it. A later {@link #set}
-   * undoes this call.
+   * transaction aborts if mail waits for the profile, or a session has it. A later {@link #set} or
+   * update keeps the profile after all, with what the body had changed in it.
    */
   void delete(Participant<?> participant);
 
   /**
    * Removes the matching messages from an inbox if the transaction commits, and returns them. The
-   * transaction aborts as {@link AbortReason#BUSY} if someone else takes or claims a message first.
+   * transaction aborts as {@link AbortReason#BUSY} if the inbox changes before it can commit.
    */
   <M> List<M> take(Mailbox<M> inbox, Predicate<? super M> which);
 

@@ -63,6 +63,45 @@ class ExistenceTest extends World {
   }
 
   @Test
+  void anUpdateAfterADeletionKeepsWhatTheBodyHadChanged() {
+    given("chest", Player.of(0, "sword"));
+    Game game = start("game");
+    SharedProfile<Player> chest = game.existing("chest");
+
+    assertCommits(
+        game.escrow()
+            .atomic(chest)
+            .run(
+                tx -> {
+                  tx.update(chest, it -> it.without("sword"));
+                  tx.delete(chest);
+                  tx.update(chest, it -> it.plus(5));
+                }));
+
+    assertThat(stored("chest")).isEqualTo(Player.of(5));
+  }
+
+  record PlayerWithGems(long coins, List<String> items, long gems) {}
+
+  @Test
+  void anOlderServerDoesNotDeleteWhatItCannotSee() {
+    SharedProfile<PlayerWithGems> parcel =
+        cluster
+            .start("newer")
+            .escrow()
+            .store("players", PlayerWithGems.class)
+            .template(new PlayerWithGems(0, List.of(), 0))
+            .compatibleMigration("gems", json -> json.put("gems", 0))
+            .build()
+            .shared("parcel");
+    parcel.updateAndSave(it -> new PlayerWithGems(10, List.of(), 50)).join();
+
+    assertAborts(delete(start("older"), "parcel"), AbortReason.INCOMPATIBLE_DATA);
+
+    assertThat(parcel.updateAndSave(it -> it).join().gems()).isEqualTo(50);
+  }
+
+  @Test
   void aKeyThatWasMadeAfterThisServerLostItsLockIsNotReportedMissing() {
     Game east = start("east");
     Injection slow = east.storage().next(Step.ACQUIRE).inject(Fault.HOLD_REPLY);

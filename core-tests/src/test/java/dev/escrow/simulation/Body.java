@@ -113,9 +113,9 @@ final class Body {
     paths.add(Tally.Path.DELETED);
     change.burn(estate);
     if (parties.size() > 1) {
-      Goods inherited = node.release.knownPartOf(estate);
-      change.mint(inherited);
-      set(tx, 1, drafts.get(1).plus(inherited));
+      // An old release cannot pass gems on, so the books balance only if it never deletes any.
+      change.mint(estate);
+      set(tx, 1, drafts.get(1).plus(node.release.knownPartOf(estate)));
     }
   }
 

@@ -218,7 +218,9 @@ final class Node {
     boolean explained = failure instanceof EscrowException || failure instanceof GameBug;
     if (failure instanceof IncompatibleDataException) {
       world.tally.count(Tally.Path.OLD_SERVER_REFUSED);
-      explained = release != Release.CENTS && failure.getMessage().contains("cents");
+      explained =
+          (release != Release.CENTS && failure.getMessage().contains("cents"))
+              || (release == Release.FIRST && failure.getMessage().contains("cannot delete"));
     } else if (failure instanceof BusyException || failure instanceof ProfileLockedException) {
       excuse(Duration.ZERO);
     } else if (failure instanceof OutcomeUnknownException) {

@@ -74,7 +74,7 @@
 - name: take-mail-from-an-inbox-that-has-changed
   edits:
     - in: mail/OpenInbox
-      find: now.size() < read.size() || !now.subList(0, read.size()).equals(read)
+      find: '!now.equals(read)'
       replace: 'false'
 
 - name: show-a-drafts-attributes-before-its-commit
@@ -103,3 +103,9 @@
     - in: profile/Participation
       find: profile() .confirm()
       replace: Futures.done()
+
+- name: delete-a-newer-servers-properties
+  edits:
+    - in: tx/Draft
+      find: isDeleted() && before.hasUnknowns()
+      replace: 'false'

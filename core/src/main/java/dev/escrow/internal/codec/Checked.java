@@ -15,6 +15,11 @@ public interface Checked<T> {
     return false;
   }
 
+  /** Whether {@link #bytes()} holds a newer server's properties, which {@link #get()} lacks. */
+  default boolean hasUnknowns() {
+    return false;
+  }
+
   /** The list to store beside {@link #bytes()}. Only a {@link Schema} reads its entries. */
   List<String> migrations();
 }

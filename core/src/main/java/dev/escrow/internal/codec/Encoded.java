@@ -18,4 +18,9 @@ record Encoded<T>(
   public T get() {
     return value.get();
   }
+
+  @Override
+  public boolean hasUnknowns() {
+    return !unknowns.isEmpty();
+  }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Changes;
+import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.client.StorageClient;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.diff.ChangeLog;
@@ -29,7 +30,9 @@ public final class Draft<T> {
   private boolean prepared;
   private final boolean existed;
   private boolean exists;
-  private boolean deleted;
+
+  /** Whether the body has asked for a deletion. Its value stays until the seal, for a later set. */
+  private boolean dropped;
 
   /** What the body holds, and may have changed; null while it holds nothing unchecked. */
   private @Nullable T working;
@@ -64,25 +67,22 @@ public final class Draft<T> {
   public void set(T value) {
     working = requireNonNull(value, "a profile's value cannot be null");
     exists = true;
-    deleted = false;
+    dropped = false;
   }
 
   public boolean exists() {
     return exists;
   }
 
-  /**
-   * Deletes the profile, unless it is set again. An inbox that never had mail gets a tombstone too.
-   */
+  /** Deletes the profile, unless it is set again. */
   public void delete() {
-    deleted = existed || address().inbox();
+    dropped = true;
     exists = false;
-    checked = before;
-    working = null;
   }
 
+  /** An inbox that never had mail gets a tombstone too. */
   boolean isDeleted() {
-    return deleted;
+    return dropped && (existed || address().inbox());
   }
 
   /** Replaces the owners, who change with the value or not at all. */
@@ -106,11 +106,17 @@ public final class Draft<T> {
 
   /** Checks the value, and cuts it off from whatever the body still holds. */
   void seal() {
-    if (working != null && !deleted) {
+    if (isDeleted() && before.hasUnknowns()) {
+      throw new IncompatibleDataException(
+          address().id(), "it holds a newer server's properties, so this server cannot delete it");
+    }
+    if (dropped) {
+      checked = before;
+    } else if (working != null) {
       checked = party.type().accept(party.address().id(), checked, working);
     }
     working = null;
-    if (party.isOnline() && (deleted || !checked.migrations().equals(before.migrations()))) {
+    if (party.isOnline() && (isDeleted() || !checked.migrations().equals(before.migrations()))) {
       throw new AbortException(
           AbortReason.PROFILE_LOCKED,
           address().id(),
@@ -129,7 +135,7 @@ public final class Draft<T> {
 
   boolean changed() {
     return checked != before
-        || deleted
+        || isDeleted()
         || exists != existed
         || !owners.equals(party.stored().owners());
   }
@@ -139,13 +145,13 @@ public final class Draft<T> {
     int migrations = checked.migrations().size();
     if (!changed()) {
       changes = ChangeLog.onlyRead(migrations);
-    } else if (checked == before && !deleted) {
+    } else if (checked == before && !isDeleted()) {
       changes = ChangeLog.without(Changes.Status.KEPT, migrations);
     } else if (!party.recordsChanges()) {
       changes = ChangeLog.without(Changes.Status.TURNED_OFF, migrations);
     } else {
       byte[] was = party.stored().bytesOf(before);
-      byte[] is = deleted ? new byte[0] : checked.bytes();
+      byte[] is = isDeleted() ? new byte[0] : checked.bytes();
       encodings = List.of(was, is);
       changes =
           ChangeLog.between(
@@ -161,7 +167,7 @@ public final class Draft<T> {
     if (!existed || address().inbox()) {
       return Entry.Event.NONE;
     }
-    if (deleted) {
+    if (isDeleted()) {
       return Entry.Event.DELETED;
     }
     return owners.equals(ownersBefore) ? Entry.Event.NONE : Entry.Event.NEW_OWNERS;
@@ -185,7 +191,7 @@ public final class Draft<T> {
 
   CompletableFuture<Void> prepare(Link link, StorageClient client) {
     prepared = true;
-    return deleted
+    return isDeleted()
         ? party.stored().prepareDeletion(before, link, client)
         : party.stored().prepare(before, checked, owners, link, client);
   }
