@@ -137,7 +137,7 @@ final class Records {
                 some(this::text),
                 maybe(this::link),
                 ChangeLog.ABSENT,
-                Entry.Event.values()[random.nextInt(Entry.Event.values().length)]);
+                List.of(Entry.Event.values()).get(random.nextInt(Entry.Event.values().length)));
     return new Entry(
         maybe(this::text), Instant.ofEpochMilli(number()), maybe(this::text), some(member));
   }
