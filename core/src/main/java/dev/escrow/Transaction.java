@@ -39,7 +39,8 @@ public interface Transaction {
   /**
    * Deletes a shared profile if the transaction commits, and keeps its history and its owners. The
    * transaction aborts if mail waits for the profile, or a session has it. A later {@link #set} or
-   * update keeps the profile after all, with what the body had changed in it.
+   * update keeps the profile after all, with what the body had changed in it. Merely changing a
+   * mutable draft does not.
    */
   void delete(Participant<?> participant);
 

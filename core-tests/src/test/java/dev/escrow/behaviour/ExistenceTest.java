@@ -20,9 +20,11 @@ import dev.escrow.testing.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,10 +83,26 @@ class ExistenceTest extends World {
     assertThat(stored("chest")).isEqualTo(Player.of(5));
   }
 
+  @Test
+  void deletingAKeyWithNoDataCreatesNothingWhateverItsOwners() {
+    Game game = start("game");
+    SharedProfile<Player> chest = game.shared("chest").withOwners(Set.of("ann"));
+
+    assertCommits(game.escrow().atomic(chest).run(tx -> tx.delete(chest)));
+
+    assertThat(game.view("chest")).isEmpty();
+  }
+
   record PlayerWithGems(long coins, List<String> items, long gems) {}
 
   @Test
-  void anOlderServerDoesNotDeleteWhatItCannotSee() {
+  void anOlderServerDoesNotDeleteWhatItCannotSeeAndStillRecognisesARetry() {
+    given("parcel", Player.NEW);
+    Game older = start("older");
+    SharedProfile<Player> old = older.shared("parcel");
+    Supplier<CompletableFuture<Outcome>> open =
+        () -> older.escrow().atomic(old).id("open").run(tx -> tx.delete(old));
+    assertCommits(open.get());
     SharedProfile<PlayerWithGems> parcel =
         cluster
             .start("newer")
@@ -96,7 +114,8 @@ class ExistenceTest extends World {
             .shared("parcel");
     parcel.updateAndSave(it -> new PlayerWithGems(10, List.of(), 50)).join();
 
-    assertAborts(delete(start("older"), "parcel"), AbortReason.INCOMPATIBLE_DATA);
+    assertAborts(delete(older, "parcel"), AbortReason.INCOMPATIBLE_DATA);
+    assertDuplicate(open.get());
 
     assertThat(parcel.updateAndSave(it -> it).join().gems()).isEqualTo(50);
   }

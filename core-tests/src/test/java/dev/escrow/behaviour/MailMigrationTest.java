@@ -137,6 +137,23 @@ class MailMigrationTest extends World {
   }
 
   @Test
+  void aBareNumberThatOneMigrationMakesAnObjectIsAnObjectToTheNext() {
+    assertCommits(
+        start("old", store -> store.mail(Long.class, Player::plus))
+            .players()
+            .send("bob", "gift", 40L));
+    Consumer<ObjectNode> toPayment =
+        json -> json.set("value", json.objectNode().set("coins", json.get("value")));
+
+    Profile<Player> bob =
+        start("new", store -> inCents(store.migration("payments", json -> {}, toPayment)))
+            .load("bob");
+    pass(2);
+
+    assertThat(bob.get().coins()).isEqualTo(14_000);
+  }
+
+  @Test
   void aStoreWithMailRefusesAPlainMigrationThatForgetsIt() {
     assertThatThrownBy(
             () ->

@@ -57,6 +57,34 @@ class CountsInAListTest extends World {
   }
 
   @Test
+  void anExchangeOfIdsIsReplayedOnAListThatLacksTheirNeighbours() {
+    play(stock(5));
+    Instant then = mark();
+    play(stock(5, 7));
+    trade(stock(7, 9));
+
+    assertThat(stocks.restore("ann", then).join().value()).contains(stock(9));
+  }
+
+  record Grid(List<List<Integer>> tabs) {
+    Grid(int first, int second) {
+      this(List.of(List.of(first, 0), List.of(second, 0)));
+    }
+  }
+
+  @Test
+  void rowsOfQuantitiesThatWereRecordedAsAShiftAreAConflict() {
+    SharedProfile<Grid> bank =
+        game.escrow().store("grids", Grid.class).template(new Grid(10, 0)).build().shared("bank");
+    bank.updateAndSave(it -> it).join();
+    assertCommits(bank.redeem("move", it -> new Grid(0, 10)));
+
+    assertThat(
+            kinds(game.escrow().undoReceipt("move", "/tabs/*/*").join().orElseThrow().conflicts()))
+        .containsOnly(Conflict.Kind.DIFFERENT);
+  }
+
+  @Test
   void whatWasRecordedAsAShiftIsAConflictForQuantitiesAndIsUndoneForIds() {
     play(stock(5, 7, 9));
     trade(stock(7, 9, 12));

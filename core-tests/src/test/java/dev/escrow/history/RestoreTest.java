@@ -112,6 +112,36 @@ class RestoreTest extends World {
     assertAborts(plan.apply(Player.NEW), AbortReason.DECLINED);
   }
 
+  record Purse(long coins) {}
+
+  record GemPurse(long coins, long gems) {}
+
+  @Test
+  void anOlderServerCannotRestoreByHandOverWhatItCannotSee() {
+    ProfileStore<Purse> older =
+        game.escrow()
+            .store("purses", Purse.class)
+            .template(new Purse(0))
+            .keepHistory(RETENTION)
+            .build();
+    ProfileStore<GemPurse> newer =
+        cluster
+            .start("newer")
+            .escrow()
+            .store("purses", GemPurse.class)
+            .template(new GemPurse(0, 0))
+            .compatibleMigration("gems", json -> json.put("gems", 0))
+            .build();
+    older.shared("bob").updateAndSave(it -> new Purse(5)).join();
+    Instant then = mark();
+    assertCommits(newer.shared("bob").redeem("order", it -> new GemPurse(5, 500)));
+
+    assertAborts(
+        older.restore("bob", then).join().apply(new Purse(5)), AbortReason.INCOMPATIBLE_DATA);
+
+    assertThat(newer.view("bob").join().orElseThrow().value().gems()).isEqualTo(500);
+  }
+
   @Test
   void aPlanDoesNotBringAnErasedProfileBack() {
     Restore<Player> plan = game.plan("bob", beforeTheBug);

@@ -70,6 +70,18 @@ class UndoAftermathTest extends World {
   }
 
   @Test
+  void norIsOneWhoseLaterTransactionsHaveBeenPruned() {
+    plain.redeem("order", "bob", it -> it.plusGems(500));
+    deleteBob();
+    plain.redeem("new-order", "bob", it -> it.plusGems(600));
+    console.skewClock(Duration.ofDays(8));
+    admin.prune(Admin.SHORTEST_RETENTION).join();
+
+    assertThat(kinds(refund().conflicts())).containsExactly(Conflict.Kind.PRUNED);
+    assertCommits(admin.undoReceipt("new-order", GEMS).join().orElseThrow().apply());
+  }
+
+  @Test
   void theImportThatMovedAProfileIsNotInTheWay() {
     plain.redeem("order", "bob", it -> it.plusGems(500));
 

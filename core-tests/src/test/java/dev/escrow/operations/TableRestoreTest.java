@@ -100,6 +100,35 @@ class TableRestoreTest {
   }
 
   @Test
+  void aRebuiltRecordStillCountsAfterOneOfItsPartiesIsErased() {
+    beforeTheSale();
+    sell("earlier", "carol", "bob");
+    world.pass(Duration.ofSeconds(30));
+    List<Item> earlier = world.table();
+    sell("sale", "alice", "bob");
+    World restored = restore(earlier, "tx#");
+    repair(restored);
+
+    restored.admin.eraseOwner("alice").join();
+
+    assertThat(repair(restored)).isEmpty();
+  }
+
+  @Test
+  void anErasedPlayersTradeIsNotAppliedToTheNextOwnerOfHerKey() {
+    world.game.save("bob", it -> it, "first");
+    sell("sale", "alice", "bob");
+    List<Item> earlier = world.table();
+    world.admin.eraseOwner("first").join();
+    world.game.save("bob", it -> it, "second");
+    World restored = restore(earlier, "tx#");
+
+    repair(restored);
+
+    assertThat(restored.game.saved("bob")).isEqualTo(new Player(100, List.of()));
+  }
+
+  @Test
   void aPartyThatIsSeveralTradesBehindCatchesUpFromTheirChangesOnce() {
     world.game.save("alice", it -> it.with(World.noise(200_000, 1)));
     List<Item> earlier = beforeTheSale();

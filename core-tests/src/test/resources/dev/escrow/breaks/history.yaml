@@ -116,5 +116,12 @@
   test: history.CountsInAListTest#whatWasRecordedAsAShiftIsAConflictForQuantitiesAndIsUndoneForIds
   edits:
     - in: diff/Replay
-      find: (before.isNumber() || after.isNumber()) &&
-      replace: false &&
+      find: holdsQuantity(before, steps) || holdsQuantity(after, steps)
+      replace: 'false'
+
+- name: undo-across-pruned-transactions
+  test: history.UndoAftermathTest#norIsOneWhoseLaterTransactionsHaveBeenPruned
+  edits:
+    - in: history/Aftermath
+      find: trail.reach() == Trail.Reach.GAP
+      replace: 'false'

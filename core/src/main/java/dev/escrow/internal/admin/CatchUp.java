@@ -64,6 +64,14 @@ final class CatchUp {
     if (content.data() == null && !chain.address().inbox()) {
       return obstacle("nothing is saved to apply its changes to");
     }
+    Entry.Member member = memberOf(record);
+    // An erasure clears the head's link, so a key's next life looks as if it lacked the first.
+    if (member.previous() == null
+        && member.event() != Entry.Event.NEW_OWNERS
+        && !content.owners().isEmpty()
+        && member.owners().stream().noneMatch(content.owners()::contains)) {
+      return obstacle("it has other owners, so the key may have been erased and used again");
+    }
     if (log.migrations() != content.migrations().size()) {
       return obstacle("the data has had other migrations than its changes are for");
     }

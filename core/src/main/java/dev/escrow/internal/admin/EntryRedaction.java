@@ -22,9 +22,17 @@ final class EntryRedaction {
    */
   static Entry of(Entry entry, Set<ProfileId> going, @Nullable Ownership ownership) {
     List<Entry.Member> members =
-        entry.members().stream().map(member -> of(member, going, ownership)).toList();
+        entry.members().stream()
+            .map(
+                member ->
+                    isOwnClaim(entry, member, ownership) ? member.with(ChangeLog.ABSENT) : member)
+            .map(member -> of(member, going, ownership))
+            .toList();
     if (members.equals(entry.members())) {
       return entry;
+    }
+    if (LostTransaction.isRebuilt(entry)) {
+      return entry.with(null, entry.memo(), members); // The memo is Escrow's, and marks the record.
     }
     if (ownership == null || !going.isEmpty()) {
       return entry.with(null, null, members);
@@ -36,6 +44,29 @@ final class EntryRedaction {
     }
     Pattern word = word(owner);
     return entry.with(unless(word, entry.id()), unless(word, entry.memo()), members);
+  }
+
+  /** Whether this is an inbox from which the entry gave mail to a profile of the owner's alone. */
+  static boolean isOwnClaim(Entry entry, Entry.Member member, @Nullable Ownership ownership) {
+    Address inbox = member.address();
+    return ownership != null
+        && inbox != null
+        && inbox.inbox()
+        && member.named()
+        && entry
+            .memberAt(Address.profile(inbox.id()))
+            .filter(profile -> ownership.coversAlone(inbox.id(), profile.owners()))
+            .isPresent();
+  }
+
+  /** The entry without the mail that it put in this inbox. */
+  static Entry withoutMailTo(Address inbox, Entry entry) {
+    return entry.with(
+        entry.id(),
+        entry.memo(),
+        entry.members().stream()
+            .map(it -> inbox.equals(it.address()) ? it.with(ChangeLog.ABSENT) : it)
+            .toList());
   }
 
   private static Pattern word(String owner) {

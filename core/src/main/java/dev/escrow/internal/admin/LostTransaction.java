@@ -26,7 +26,17 @@ record LostTransaction(Link link, List<Chain> holders, List<Chain> drafts) {
   private static final String MEMO = "rebuilt after a table restore, which lost its record";
 
   static boolean isRebuilt(Recorded record) {
-    return record.entry().copied() && MEMO.equals(record.entry().memo());
+    return isRebuilt(record.entry());
+  }
+
+  static boolean isRebuilt(Entry entry) {
+    return entry.copied() && MEMO.equals(entry.memo());
+  }
+
+  /** As {@link #isWhole}, by a rebuilt record, which still counts a party that was erased since. */
+  boolean isWholeIn(Recorded rebuilt) {
+    int found = rebuilt.entry().members().size();
+    return isWhole() || link.stamp().filter(it -> it.changedParties() == found).isPresent();
   }
 
   /** Whether every party that it changed has been found. Release 0.1.0 did not count them. */

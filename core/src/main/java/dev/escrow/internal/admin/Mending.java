@@ -142,7 +142,9 @@ final class Mending {
             stored ->
                 stored.isPresent() && lost.drafts().isEmpty()
                     ? completedFuture(
-                        lost.isWhole() ? Optional.<String>empty() : Optional.of(partiesFound(lost)))
+                        lost.isWholeIn(stored.get())
+                            ? Optional.<String>empty()
+                            : Optional.of(partiesFound(lost)))
                     : rebuild(lost))
         .thenAccept(
             problem ->

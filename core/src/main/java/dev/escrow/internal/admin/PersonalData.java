@@ -1,14 +1,18 @@
 package dev.escrow.internal.admin;
 
 import dev.escrow.ProfileId;
+import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Link;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Value;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -21,6 +25,9 @@ final class PersonalData {
   private final List<ProfileId> shared = new ArrayList<>();
   private final Set<Link> listed = new HashSet<>();
 
+  /** Each profile's last transaction under other owners. Mail until then was theirs. */
+  private final Map<ProfileId, Instant> othersUntil = new HashMap<>();
+
   PersonalData(Ownership ownership) {
     this.ownership = ownership;
   }
@@ -29,7 +36,8 @@ final class PersonalData {
   boolean include(Stored profile) {
     ProfileId id = profile.address().id();
     // With no data there is only an inbox, which the search found by its key or its tombstone.
-    if (!profile.hasData() || ownership.coversAlone(id, profile.owners())) {
+    if ((!profile.hasData() && profile.owners().size() <= 1)
+        || ownership.coversAlone(id, profile.owners())) {
       return own.add(id);
     }
     if (ownership.covers(id, profile.owners())) {
@@ -44,7 +52,11 @@ final class PersonalData {
 
   /** Whether a transaction in an included history is the owner's, and not a former owner's. */
   boolean listInHistory(Address address, Recorded record) {
-    boolean theirs = address.inbox() || isTheirs(record);
+    if (!address.inbox()
+        && record.entry().memberAt(address).filter(it -> !isTheirs(it)).isPresent()) {
+      othersUntil.merge(address.id(), record.entry().time(), (a, b) -> a.isAfter(b) ? a : b);
+    }
+    boolean theirs = isTheirs(record);
     if (theirs) {
       listed.add(record.link());
     }
@@ -77,12 +89,22 @@ final class PersonalData {
   }
 
   private boolean isTheirs(Recorded record) {
-    return record.entry().members().stream().anyMatch(this::isTheirs);
+    return record.entry().members().stream()
+        .anyMatch(it -> isTheirs(it) && !isEarlierMail(it.address(), record.entry().time()));
+  }
+
+  private boolean isEarlierMail(Address address, Instant time) {
+    return address.inbox() && !time.isAfter(othersUntil.getOrDefault(address.id(), Instant.MIN));
   }
 
   /** Before a profile is given owners its key owns it, and an inbox never has any. */
   boolean isTheirs(Entry.Member member) {
-    return member.address() != null && isTheirs(member.address().id(), member.owners());
+    Address address = member.address();
+    // This is what the erasure of a former owner leaves.
+    boolean disowned = member.owners().isEmpty() && member.changes().equals(ChangeLog.ABSENT);
+    return address != null
+        && (address.inbox() || !disowned)
+        && isTheirs(address.id(), member.owners());
   }
 
   /** Whether a profile was the owner's alone while it had these owners. */

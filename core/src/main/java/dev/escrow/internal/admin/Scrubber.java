@@ -20,6 +20,7 @@ import dev.escrow.internal.runtime.Futures;
 import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,6 +30,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An erasure's scan, which removes whatever else names the player from the table. */
@@ -167,10 +171,58 @@ final class Scrubber {
               return isGone(address.id(), owners)
                   .thenApply(goes -> goes && going.add(address.id()));
             })
-        .thenCompose(known -> store(record, entry, EntryRedaction.of(entry, going, ownership)));
+        .thenCompose(
+            known -> job.each(entry.members(), member -> forgetClaimedMail(entry, member, going)))
+        .thenCompose(
+            forgotten ->
+                store(record, entry, EntryRedaction.of(entry, going, ownership), this::redact));
   }
 
-  private CompletableFuture<Void> store(Item record, Entry before, Entry after) {
+  /**
+   * A profile that has passed to someone else keeps its history, and the records of sends do not
+   * say whose it was. The owner's claim leads back to them, so they go before it is redacted.
+   */
+  private CompletableFuture<?> forgetClaimedMail(
+      Entry claim, Entry.Member member, Set<ProfileId> going) {
+    Address inbox = member.address();
+    if (inbox == null
+        || going.contains(inbox.id())
+        || !EntryRedaction.isOwnClaim(claim, member, ownership)) {
+      return Futures.done();
+    }
+    List<Recorded> sends = new ArrayList<>();
+    AtomicBoolean metEarlierClaim = new AtomicBoolean();
+    Consumer<Recorded> note =
+        record -> {
+          metEarlierClaim.set(record.isClaimOrImport());
+          if (!metEarlierClaim.get()) {
+            sends.add(record);
+          }
+        };
+    return new Ledger(job)
+        .walk(inbox, member.previous(), link -> !metEarlierClaim.get(), note)
+        .thenCompose(
+            end ->
+                job.each(
+                    sends,
+                    it ->
+                        withStored(
+                            Journal.key(it.link().journal()), send -> forgetMail(inbox, send))));
+  }
+
+  private CompletableFuture<Void> forgetMail(Address inbox, Item record) {
+    Entry entry = Journal.parse(record, null).entry();
+    return entry == null
+        ? Futures.done()
+        : store(
+            record,
+            entry,
+            EntryRedaction.withoutMailTo(inbox, entry),
+            newer -> forgetMail(inbox, newer));
+  }
+
+  private CompletableFuture<Void> store(
+      Item record, Entry before, Entry after, Function<Item, CompletableFuture<Void>> again) {
     if (after.equals(before)) {
       return Futures.done();
     }
@@ -178,12 +230,13 @@ final class Scrubber {
     return job.send(
             StorageCall.write(
                 Journal.withEntry(record, after), Condition.exactly(record.version())))
-        .thenCompose(written -> written ? Futures.done() : redactAgain(record.key()));
+        .thenCompose(written -> written ? Futures.done() : withStored(record.key(), again));
   }
 
-  private CompletableFuture<Void> redactAgain(Key key) {
+  private CompletableFuture<Void> withStored(
+      Key key, Function<Item, CompletableFuture<Void>> action) {
     return job.send(StorageCall.read(key))
-        .thenCompose(stored -> stored.map(this::redact).orElse(Futures.done()));
+        .thenCompose(stored -> stored.map(action).orElse(Futures.done()));
   }
 
   /**

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A store's chain of migrations, and how it relates to the list stored with a profile. */
@@ -78,7 +77,7 @@ final class Migrations {
     if (!(Json.STANDARD.parse(stored) instanceof ObjectNode tree)) {
       throw Refusal.incompatible("is not a JSON object, so it cannot be migrated");
     }
-    run(tree, alreadyApplied, Migration::change);
+    chain.subList(alreadyApplied, chain.size()).forEach(it -> run(it, it.change(), tree));
     return Json.STANDARD.print(tree, SchemaSettings.MAX_BYTES);
   }
 
@@ -98,16 +97,15 @@ final class Migrations {
       return sent;
     }
     JsonNode message = Json.STANDARD.parse(sent);
-    ObjectNode tree =
-        message instanceof ObjectNode object
-            ? object
-            : JsonNodeFactory.instance.objectNode().set("value", message);
-    run(
-        tree,
-        alreadyApplied,
-        migration -> Objects.requireNonNullElse(migration.messageChange(), same -> {}));
-    return Json.STANDARD.print(
-        message.isObject() ? tree : tree.path("value"), SchemaSettings.MAX_BYTES);
+    for (Migration migration : chain.subList(alreadyApplied, chain.size())) {
+      ObjectNode tree =
+          message instanceof ObjectNode object
+              ? object
+              : JsonNodeFactory.instance.objectNode().set("value", message);
+      run(migration, Objects.requireNonNullElse(migration.messageChange(), same -> {}), tree);
+      message = message.isObject() ? tree : tree.path("value");
+    }
+    return Json.STANDARD.print(message, SchemaSettings.MAX_BYTES);
   }
 
   /** Refuses a store with mail, if a migration could change what a waiting message means. */
@@ -123,17 +121,14 @@ final class Migrations {
     }
   }
 
-  private void run(
-      ObjectNode tree, int alreadyApplied, Function<Migration, Consumer<ObjectNode>> function) {
-    for (Migration migration : chain.subList(alreadyApplied, chain.size())) {
-      try {
-        function.apply(migration).accept(tree);
-      } catch (Exception | AssertionError | StackOverflowError e) {
-        throw Refusal.invalid(
-                "failed migration \"%s\", which threw %s"
-                    .formatted(migration.name(), e.getClass().getName()))
-            .because(e);
-      }
+  private static void run(Migration migration, Consumer<ObjectNode> function, ObjectNode tree) {
+    try {
+      function.accept(tree);
+    } catch (Exception | AssertionError | StackOverflowError e) {
+      throw Refusal.invalid(
+              "failed migration \"%s\", which threw %s"
+                  .formatted(migration.name(), e.getClass().getName()))
+          .because(e);
     }
   }
 

@@ -59,7 +59,8 @@ final class StoreSchema<T> implements Schema<T> {
   }
 
   /** A lowered limit does not apply here: it must not lock out the players who are over it. */
-  private Checked<T> open(byte[] stored, List<String> applied) {
+  private Checked<T> open(byte[] asStored, List<String> applied) {
+    byte[] stored = withLateAdditions(asStored, applied.size());
     boolean behind = migrations.isBehind(applied);
     byte[] migrated = migrations.apply(stored, applied.size());
     Reading<T> reading =
@@ -77,6 +78,13 @@ final class StoreSchema<T> implements Schema<T> {
         false);
   }
 
+  /** The next migration may rely on every item having what the earlier ones added. */
+  private byte[] withLateAdditions(byte[] stored, int applied) {
+    return applied < migrations.entries().size() && format instanceof JsonFormat<T> json
+        ? json.withLateAdditions(stored, migrations.first(applied).reruns(stored, applied))
+        : stored;
+  }
+
   @Override
   public byte[] upgrade(ProfileId profile, byte[] stored, List<String> from, List<String> to) {
     checkMigrations(profile, from);
@@ -87,7 +95,13 @@ final class StoreSchema<T> implements Schema<T> {
     }
     Migrations between = migrations.first(Math.min(to.size(), known));
     byte[] migrated =
-        Refusal.reportedFor(profile, "the checkpoint", () -> between.apply(stored, from.size()));
+        Refusal.reportedFor(
+            profile,
+            "the checkpoint",
+            () ->
+                between.apply(
+                    to.size() > from.size() ? withLateAdditions(stored, from.size()) : stored,
+                    from.size()));
     return to.size() == known ? completed(new Migrated(stored, migrated, List.of())) : migrated;
   }
 

@@ -164,12 +164,20 @@ public final class Differ {
     List<Change> shifted = changes.subList(first, changes.size());
     if (shifted.stream().anyMatch(Differ::isNumberJoining)) {
       List<Count> counts = countsThatDiffer(oldStart, nowStart, shifted.size());
-      if (!counts.isEmpty()) {
+      if (!counts.isEmpty() && !isExchangeOfMembers(shifted, counts)) {
         shifted.clear();
         room = roomBefore;
         counts.forEach(count -> edit(count.index, "{}", count.before, count.after));
       }
     }
+  }
+
+  /** As {5,7} to {7,9}: different numbers left and joined, and no count fell to or rose from 0. */
+  private static boolean isExchangeOfMembers(List<Change> shifted, List<Count> counts) {
+    return shifted.stream().map(it -> it.before().or(it::after)).distinct().count()
+            == shifted.size()
+        && counts.stream()
+            .noneMatch(it -> it.before.text().equals("0") || it.after.text().equals("0"));
   }
 
   private static boolean isNumberJoining(Change change) {

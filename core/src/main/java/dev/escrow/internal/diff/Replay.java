@@ -96,7 +96,7 @@ public final class Replay {
     JsonNode before = change.before().map(Replay::parse).orElse(MissingNode.getInstance());
     JsonNode after = change.after().map(Replay::parse).orElse(MissingNode.getInstance());
     if (change.kind() == Change.Kind.JOINED || change.kind() == Change.Kind.LEFT) {
-      if ((before.isNumber() || after.isNumber()) && matchesAny(quantities, steps)) {
+      if (holdsQuantity(before, steps) || holdsQuantity(after, steps)) {
         return Problem.SHIFTED;
       }
       return parent instanceof ArrayNode list
@@ -122,6 +122,18 @@ public final class Replay {
       return null;
     }
     return found.isMissingNode() ? Problem.MISSING : Problem.DIFFERENT;
+  }
+
+  /** Whether an element is a quantity, or a row of them, which only its place identifies. */
+  private boolean holdsQuantity(JsonNode element, List<String> steps) {
+    if (!element.isArray()) {
+      return element.isNumber() && matchesAny(quantities, steps);
+    }
+    return IntStream.range(0, element.size())
+        .anyMatch(
+            at ->
+                holdsQuantity(
+                    element.get(at), Stream.concat(steps.stream(), Stream.of("" + at)).toList()));
   }
 
   /** The element at the index if it has the identity, or else all that have. */

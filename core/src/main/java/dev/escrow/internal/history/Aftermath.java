@@ -9,8 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a party's history since a transaction puts in the way of undoing it. A gap in the ledger is
- * no obstacle, or an old receipt could never be taken back. Immutable.
+ * What a party's history since a transaction puts in the way of undoing it. Immutable.
  *
  * @param newest the latest transaction that has been looked at
  * @param last where the party's history stood then
@@ -31,6 +30,9 @@ record Aftermath(Step party, Entry newest, @Nullable Link last, List<Conflict> c
     List<Conflict> found = new ArrayList<>(conflicts);
     if (trail.reach() == Trail.Reach.START) {
       found.add(party.conflict(Conflict.Kind.DELETED, "it has been deleted or erased since"));
+    } else if (trail.reach() == Trail.Reach.GAP) {
+      String why = "the ledger no longer shows whether it has been taken back in another way";
+      found.add(party.conflict(Conflict.Kind.PRUNED, why));
     }
     Entry earlier = newest;
     for (Step step : trail.steps()) {

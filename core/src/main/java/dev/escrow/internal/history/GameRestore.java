@@ -7,6 +7,7 @@ import dev.escrow.Conflict;
 import dev.escrow.Outcome;
 import dev.escrow.Restore;
 import dev.escrow.error.EscrowException;
+import dev.escrow.error.IncompatibleDataException;
 import dev.escrow.internal.codec.Checked;
 import dev.escrow.internal.runtime.Callbacks;
 import dev.escrow.internal.tx.AbortException;
@@ -61,6 +62,10 @@ public final class GameRestore<T> implements Restore<T> {
     Checked<T> previous = plan.value() != null ? plan.value() : plan.type().schema().template();
     Checked<T> checked;
     try {
+      if (previous.migrations().size() < plan.seen().migrations().size()) {
+        throw new IncompatibleDataException(
+            plan.profile(), "it has a newer server's migrations, so this server cannot replace it");
+      }
       checked = plan.type().accept(plan.profile(), previous, resolved);
     } catch (EscrowException refusal) {
       return completedFuture(AbortException.outcomeOf(refusal));

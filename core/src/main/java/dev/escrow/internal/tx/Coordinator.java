@@ -58,6 +58,7 @@ final class Coordinator<R> {
           AbortReason.DECLINED,
           AbortReason.BODY_FAILED,
           AbortReason.INVALID_DATA,
+          AbortReason.INCOMPATIBLE_DATA,
           AbortReason.TOO_LARGE,
           AbortReason.INBOX_FULL,
           AbortReason.INBOX_NOT_EMPTY,

@@ -112,6 +112,7 @@ public final class Draft<T> {
     }
     if (dropped) {
       checked = before;
+      owners = existed ? owners : ownersBefore; // New owners alone would create it.
     } else if (working != null) {
       checked = party.type().accept(party.address().id(), checked, working);
     }

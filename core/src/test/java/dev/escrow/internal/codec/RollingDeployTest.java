@@ -84,6 +84,62 @@ class RollingDeployTest {
     }
   }
 
+  record Bag(Map<String, Integer> countById) {}
+
+  record Traveller(Bag bag) {}
+
+  @Test
+  void aMapThatIsKeyedByIdsIsNoId() {
+    var travellers = schema(new Traveller(new Bag(Map.of())));
+    Checked<Traveller> opened =
+        open(travellers, "{'bag':{'countById':{},'slots':5}}", "s (compatible)");
+
+    assertThat(json(travellers.accept(ALICE, opened, new Traveller(new Bag(Map.of("ore", 1))))))
+        .contains("'ore':1", "'slots':5");
+  }
+
+  record Armed(GlowingItem hand) {}
+
+  @Test
+  void anItemInASlotGetsWhatTheMigrationGivesAndNotWhatTheStarterItemHas() {
+    var glow = new Migration("glow", true, tree -> tree.withObject("/hand").put("glow", 7));
+    var schema = schema(new Armed(new GlowingItem("starter", 1)), glow);
+
+    assertThat(open(schema, "{'hand':{'id':'a'}}", "glow (compatible)").get().hand())
+        .isEqualTo(new GlowingItem("a", 7));
+  }
+
+  @Test
+  void theNextMigrationFindsThePropertyInAnItemThatAnOlderServerAddedButNoSoldEntry() {
+    var gift =
+        new Migration(
+            "glow",
+            true,
+            GLOW.change()
+                .andThen(
+                    tree ->
+                        tree.withObject("/slots").putObject("gift").put("id", "g").put("glow", 0)));
+    var brighter =
+        new Migration(
+            "brighter",
+            false,
+            tree ->
+                tree.get("items")
+                    .forEach(
+                        item -> ((ObjectNode) item).put("glow", item.path("glow").asInt() * 100)));
+    var newest = schema(new New(0, REX, List.of(), Map.of()), gift, brighter);
+
+    assertThat(
+            open(
+                    newest,
+                    "{'gems':1,'pet':{'name':'rex','age':1},'items':[{'id':'a'},{'id':'b','glow':2}],'slots':{}}",
+                    "glow (compatible)")
+                .get())
+        .isEqualTo(
+            new New(
+                1, REX, List.of(new GlowingItem("a", 700), new GlowingItem("b", 200)), Map.of()));
+  }
+
   record Horse(long id, long breedId, long paid) {}
 
   record Stable(Horse horse) {}

@@ -7,6 +7,7 @@ import dev.escrow.internal.codec.value.DeepEquality;
 import dev.escrow.internal.codec.value.Format;
 import dev.escrow.internal.codec.value.Refusal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,17 @@ public final class JsonFormat<T> implements Format<T> {
     JsonNode rewritten = json.parse(bytes);
     LossCheck.requireNone(json, source, tree, rewritten, type);
     return new Reading<>(copy, bytes, unknowns.labelledAs(rewritten));
+  }
+
+  /** Gives the objects that an older server added what these {@link Migrated reruns} give them. */
+  public byte[] withLateAdditions(byte[] stored, List<Supplier<byte[]>> reruns) {
+    if (reruns.isEmpty()) {
+      return stored;
+    }
+    JsonNode tree = json.parse(stored);
+    new LateAdditions(json.layouts(), new Migrated(stored, stored, reruns))
+        .addTo(tree, type, List.of());
+    return json.print(tree, Integer.MAX_VALUE);
   }
 
   /** The usual case: a value that encodes to the very bytes it came from has lost nothing. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stored JSON after its migrations, and what reading it needs to know of them. One thread only. */
@@ -64,16 +65,26 @@ public final class Migrated {
    * @param path the names and indexes that lead to the object
    */
   JsonNode lateAddition(Collection<Object> path, JsonNode object, String name) {
-    for (int i = 0; i < reruns.size(); i++) {
-      JsonNode found = rerun(i);
-      for (Object step : path) {
-        found = step instanceof Integer index ? found.path(index) : found.path((String) step);
-      }
-      if (found.has(name) && onlyAdds(found, object)) {
-        return found.get(name).deepCopy();
-      }
+    return rerunsOf(path, object)
+        .filter(found -> found.has(name))
+        .<JsonNode>map(found -> found.get(name).deepCopy())
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  /** The object as each rerun leaves it, if that only adds to it. Each runs when it is needed. */
+  Stream<JsonNode> rerunsOf(Collection<Object> path, JsonNode object) {
+    return IntStream.range(0, reruns.size())
+        .mapToObj(index -> at(path, rerun(index)))
+        .filter(found -> onlyAdds(found, object));
+  }
+
+  private static JsonNode at(Collection<Object> path, JsonNode tree) {
+    JsonNode found = tree;
+    for (Object step : path) {
+      found = step instanceof Integer index ? found.path(index) : found.path((String) step);
     }
-    return MissingNode.getInstance();
+    return found;
   }
 
   private JsonNode rerun(int index) {

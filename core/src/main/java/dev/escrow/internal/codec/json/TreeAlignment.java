@@ -147,7 +147,7 @@ final class TreeAlignment {
       } else if (property.presence() == Presence.REQUIRED) {
         added.put(name, standIn(object, name, property.type(), template));
       } else if (template.has(name) && !classSupplies(type, template, name)) {
-        added.put(name, template.get(name).deepCopy());
+        added.put(name, lateOrTemplate(object, name, template));
       } else if (!template.has(name)) {
         added.put(name, source.lateAddition(path, object, name));
       }
@@ -157,11 +157,14 @@ final class TreeAlignment {
     object.setAll(added);
   }
 
+  /** A slot may hold another item than the template's, so a migration's value goes first. */
+  private JsonNode lateOrTemplate(ObjectNode object, String name, JsonNode template) {
+    JsonNode late = source.lateAddition(path, object, name);
+    return late.isMissingNode() ? template.path(name).deepCopy() : late;
+  }
+
   private JsonNode standIn(ObjectNode object, String name, JavaType type, JsonNode template) {
-    JsonNode value =
-        template.has(name)
-            ? template.get(name).deepCopy()
-            : source.lateAddition(path, object, name);
+    JsonNode value = lateOrTemplate(object, name, template);
     if (!value.isMissingNode()) {
       return value;
     } else if (type.isReferenceType() || OPTIONAL_NUMBERS.contains(type.getRawClass())) {
@@ -194,7 +197,8 @@ final class TreeAlignment {
       if (type == String.class
           || type == UUID.class
           || type.isEnum()
-          || NAMED_AS_ID.matcher(property.getKey()).matches()) {
+          || (NAMED_AS_ID.matcher(property.getKey()).matches()
+              && !Layouts.unwrapped(property.getValue().type()).isContainerType())) {
         labels.put(property.getKey(), object.path(property.getKey()));
       }
     }
