@@ -23,7 +23,7 @@
 
 - name: erase-a-players-decisions-too
   edits:
-    - in: admin/Scrubber
+    - in: admin/LedgerScrubber
       find: |
         StorageCall.write(Journal.withEntry(record, after), Condition.exactly(record.version()))
       replace: StorageCall.delete(record)

@@ -1,5 +1,7 @@
 package dev.escrow.internal.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.escrow.ProfileId;
 import dev.escrow.internal.diff.ChangeLog;
 import dev.escrow.internal.format.Address;
@@ -90,7 +92,10 @@ final class PersonalData {
 
   private boolean isTheirs(Recorded record) {
     return record.entry().members().stream()
-        .anyMatch(it -> isTheirs(it) && !isEarlierMail(it.address(), record.entry().time()));
+        .anyMatch(
+            it ->
+                isTheirs(it)
+                    && !isEarlierMail(requireNonNull(it.address()), record.entry().time()));
   }
 
   private boolean isEarlierMail(Address address, Instant time) {

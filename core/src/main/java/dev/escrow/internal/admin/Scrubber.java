@@ -11,17 +11,12 @@ import dev.escrow.internal.format.Address;
 import dev.escrow.internal.format.Checkpoint;
 import dev.escrow.internal.format.Chunk;
 import dev.escrow.internal.format.Content;
-import dev.escrow.internal.format.Entry;
 import dev.escrow.internal.format.Head;
 import dev.escrow.internal.format.HolderRequest;
-import dev.escrow.internal.format.Journal;
 import dev.escrow.internal.format.Waiter;
 import dev.escrow.internal.runtime.Futures;
-import dev.escrow.storage.Condition;
 import dev.escrow.storage.Item;
 import dev.escrow.storage.Key;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,9 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An erasure's scan, which removes whatever else names the player from the table. */
@@ -53,7 +45,7 @@ final class Scrubber {
   private final Map<ProfileId, CompletableFuture<Boolean>> gone = new LinkedHashMap<>();
   private final Set<ProfileId> hadLeftovers = new LinkedHashSet<>();
   private final Set<ProfileId> unplanned = new LinkedHashSet<>();
-  private final Set<Key> redacted = new HashSet<>();
+  private final LedgerScrubber ledger;
   private long unreadable;
 
   /** The profiles that are going must be marked or tombstoned by now. */
@@ -62,13 +54,14 @@ final class Scrubber {
     this.heads = new Heads(job);
     this.scope = scope;
     this.ownership = scope.ownership();
+    this.ledger = new LedgerScrubber(job, ownership, this::isGone);
     scope.profiles().forEach(id -> gone.put(id, completedFuture(going.contains(id))));
   }
 
   CompletableFuture<Report> run() {
     return job.scan("", "", page -> job.each(page, this::scrub))
         .thenCompose(scanned -> job.each(gone.keySet(), this::forgetReceipts))
-        .thenApply(done -> new Report(hadLeftovers, unplanned, redacted.size(), unreadable));
+        .thenApply(done -> new Report(hadLeftovers, unplanned, ledger.redacted(), unreadable));
   }
 
   private CompletableFuture<Void> forgetReceipts(ProfileId id) {
@@ -79,7 +72,7 @@ final class Scrubber {
   private CompletableFuture<?> scrub(Item item) {
     try {
       if (Recorded.isJournalRecord(item)) {
-        return redact(item);
+        return ledger.redact(item);
       }
       Optional<ProfileId> copied = Checkpoint.profileOf(item.key());
       if (copied.isPresent()) {
@@ -152,91 +145,6 @@ final class Scrubber {
             ? heads.orphansAmong(address, List.of(item))
             : completedFuture(List.of(item));
     return garbage.thenCompose(items -> job.each(items, it -> job.send(StorageCall.delete(it))));
-  }
-
-  private CompletableFuture<Void> redact(Item record) {
-    Entry entry = Journal.parse(record, null).entry();
-    if (entry == null) {
-      return Futures.done();
-    }
-    Set<ProfileId> going = new HashSet<>();
-    return Futures.forAll(
-            entry.members(),
-            member -> {
-              Address address = member.address();
-              if (address == null) {
-                return Futures.done();
-              }
-              List<String> owners = address.inbox() ? List.of(address.id().key()) : member.owners();
-              return isGone(address.id(), owners)
-                  .thenApply(goes -> goes && going.add(address.id()));
-            })
-        .thenCompose(
-            known -> job.each(entry.members(), member -> forgetClaimedMail(entry, member, going)))
-        .thenCompose(
-            forgotten ->
-                store(record, entry, EntryRedaction.of(entry, going, ownership), this::redact));
-  }
-
-  /**
-   * A profile that has passed to someone else keeps its history, and the records of sends do not
-   * say whose it was. The owner's claim leads back to them, so they go before it is redacted.
-   */
-  private CompletableFuture<?> forgetClaimedMail(
-      Entry claim, Entry.Member member, Set<ProfileId> going) {
-    Address inbox = member.address();
-    if (inbox == null
-        || going.contains(inbox.id())
-        || !EntryRedaction.isOwnClaim(claim, member, ownership)) {
-      return Futures.done();
-    }
-    List<Recorded> sends = new ArrayList<>();
-    AtomicBoolean metEarlierClaim = new AtomicBoolean();
-    Consumer<Recorded> note =
-        record -> {
-          metEarlierClaim.set(record.isClaimOrImport());
-          if (!metEarlierClaim.get()) {
-            sends.add(record);
-          }
-        };
-    return new Ledger(job)
-        .walk(inbox, member.previous(), link -> !metEarlierClaim.get(), note)
-        .thenCompose(
-            end ->
-                job.each(
-                    sends,
-                    it ->
-                        withStored(
-                            Journal.key(it.link().journal()), send -> forgetMail(inbox, send))));
-  }
-
-  private CompletableFuture<Void> forgetMail(Address inbox, Item record) {
-    Entry entry = Journal.parse(record, null).entry();
-    return entry == null
-        ? Futures.done()
-        : store(
-            record,
-            entry,
-            EntryRedaction.withoutMailTo(inbox, entry),
-            newer -> forgetMail(inbox, newer));
-  }
-
-  private CompletableFuture<Void> store(
-      Item record, Entry before, Entry after, Function<Item, CompletableFuture<Void>> again) {
-    if (after.equals(before)) {
-      return Futures.done();
-    }
-    redacted.add(record.key());
-    return job.send(
-            StorageCall.write(
-                Journal.withEntry(record, after), Condition.exactly(record.version())))
-        .thenCompose(written -> written ? Futures.done() : withStored(record.key(), again));
-  }
-
-  private CompletableFuture<Void> withStored(
-      Key key, Function<Item, CompletableFuture<Void>> action) {
-    return job.send(StorageCall.read(key))
-        .thenCompose(stored -> stored.map(action).orElse(Futures.done()));
   }
 
   /**

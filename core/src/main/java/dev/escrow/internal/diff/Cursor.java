@@ -113,6 +113,10 @@ final class Cursor {
     return true;
   }
 
+  static boolean startsNumber(byte token) {
+    return token == '-' || (token >= '0' && token <= '9');
+  }
+
   static boolean opens(byte token) {
     return token == '{' || token == '[';
   }

@@ -27,8 +27,6 @@ public final class Differ {
   /** How far a value is scanned in the hope that it is unchanged, before it is entered. */
   private static final int LOOKAHEAD = 4096;
 
-  private record Count(int index, Span before, Span after) {}
-
   /** The changes have outgrown their limit. */
   private static final class Overflow extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -162,48 +160,12 @@ public final class Differ {
     long roomBefore = room;
     compareAsSequences(old, now);
     List<Change> shifted = changes.subList(first, changes.size());
-    if (shifted.stream().anyMatch(Differ::isNumberJoining)) {
-      List<Count> counts = countsThatDiffer(oldStart, nowStart, shifted.size());
-      if (!counts.isEmpty() && !isExchangeOfMembers(shifted, counts)) {
-        shifted.clear();
-        room = roomBefore;
-        counts.forEach(count -> edit(count.index, "{}", count.before, count.after));
-      }
+    List<Count> counts = Count.insteadOf(shifted, oldStart, nowStart);
+    if (!counts.isEmpty()) {
+      shifted.clear();
+      room = roomBefore;
+      counts.forEach(count -> edit(count.index(), "{}", count.before(), count.after()));
     }
-  }
-
-  /** As {5,7} to {7,9}: different numbers left and joined, and no count fell to or rose from 0. */
-  private static boolean isExchangeOfMembers(List<Change> shifted, List<Count> counts) {
-    return shifted.stream().map(it -> it.before().or(it::after)).distinct().count()
-            == shifted.size()
-        && counts.stream()
-            .noneMatch(it -> it.before.text().equals("0") || it.after.text().equals("0"));
-  }
-
-  private static boolean isNumberJoining(Change change) {
-    return change.kind() == Change.Kind.JOINED
-        && startsNumber((byte) change.after().orElseThrow().charAt(0));
-  }
-
-  /**
-   * Reads two lists as counts with fixed places, so that [10,0,0] to [0,10,0] is not taken for a
-   * shift. Empty unless they are as long as each other, and differ in at most that many numbers.
-   */
-  private static List<Count> countsThatDiffer(Cursor old, Cursor now, int most) {
-    List<Count> counts = new ArrayList<>();
-    for (int index = 0; old.hasMember() && now.hasMember(); index++) {
-      Span before = old.next();
-      Span after = now.next();
-      if (!before.content().equals(after.content())) {
-        if (counts.size() == most
-            || !startsNumber(before.open().peek())
-            || !startsNumber(after.open().peek())) {
-          return List.of();
-        }
-        counts.add(new Count(index, before, after));
-      }
-    }
-    return old.hasMember() || now.hasMember() ? List.of() : counts;
   }
 
   private void compareAsSequences(Cursor old, Cursor now) {
@@ -258,11 +220,7 @@ public final class Differ {
     byte is = after.open().peek();
     return Cursor.opens(was)
         ? was == is && before.length() > SMALL_ELEMENT && Identity.of(after).equals("{}")
-        : startsNumber(was) && startsNumber(is);
-  }
-
-  private static boolean startsNumber(byte token) {
-    return token == '-' || (token >= '0' && token <= '9');
+        : Cursor.startsNumber(was) && Cursor.startsNumber(is);
   }
 
   private void join(List<Span> joined, int from, int to, int start) {

@@ -1,0 +1,50 @@
+package dev.escrow.internal.diff;
+
+import dev.escrow.Change;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A number that changed in its place in a list. Nothing says whether a list's numbers are counts or
+ * ids, so this reading is chosen where a shift is the less likely, as from [10,0,0] to [0,10,0].
+ */
+record Count(int index, Cursor.Span before, Cursor.Span after) {
+  /** The counts that explain two lists better than these changes do; empty if there are none. */
+  static List<Count> insteadOf(List<Change> shifted, Cursor old, Cursor now) {
+    if (shifted.stream().noneMatch(Count::isNumberJoining)) {
+      return List.of();
+    }
+    List<Count> counts = between(old, now, shifted.size());
+    boolean eachNumberMovesOnce =
+        shifted.stream().map(it -> it.before().or(it::after)).distinct().count() == shifted.size();
+    return eachNumberMovesOnce && counts.stream().noneMatch(Count::hasZero) ? List.of() : counts;
+  }
+
+  /** Empty unless the lists are as long as each other, and differ in at most that many numbers. */
+  private static List<Count> between(Cursor old, Cursor now, int most) {
+    List<Count> counts = new ArrayList<>();
+    for (int index = 0; old.hasMember() && now.hasMember(); index++) {
+      Cursor.Span before = old.next();
+      Cursor.Span after = now.next();
+      if (!before.content().equals(after.content())) {
+        if (counts.size() == most || !isNumber(before.text()) || !isNumber(after.text())) {
+          return List.of();
+        }
+        counts.add(new Count(index, before, after));
+      }
+    }
+    return old.hasMember() || now.hasMember() ? List.of() : counts;
+  }
+
+  private static boolean isNumberJoining(Change change) {
+    return change.kind() == Change.Kind.JOINED && isNumber(change.after().orElseThrow());
+  }
+
+  private static boolean isNumber(String json) {
+    return Cursor.startsNumber((byte) json.charAt(0));
+  }
+
+  private boolean hasZero() {
+    return before.text().equals("0") || after.text().equals("0");
+  }
+}
