@@ -272,6 +272,7 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-Xdoclint:reference</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -1,5 +1,6 @@
 package dev.escrow;
 
+import dev.escrow.error.ProfileNotFoundException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;

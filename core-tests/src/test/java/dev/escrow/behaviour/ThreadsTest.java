@@ -42,7 +42,7 @@ class ThreadsTest {
     gameThread.shutdownNow();
   }
 
-  /** A server on Escrow's own threads, which {@link TestServer} would replace. */
+  /** A server on Escrow's own threads, which {@code TestServer} would replace. */
   private Escrow server(Callbacks callbacks, Timings timings) {
     FaultyStorage storage = FaultyStorage.wrap(table);
     EscrowBuilder builder = Escrow.on(storage).timings(timings);

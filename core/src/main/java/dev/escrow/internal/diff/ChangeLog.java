@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.escrow.Change;
 import dev.escrow.Changes;
+import dev.escrow.error.CorruptDataException;
 import dev.escrow.internal.codec.json.Json;
 import dev.escrow.internal.codec.value.Refusal;
 import java.util.ArrayDeque;
