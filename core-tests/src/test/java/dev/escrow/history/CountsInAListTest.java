@@ -57,13 +57,13 @@ class CountsInAListTest extends World {
   }
 
   @Test
-  void anExchangeOfIdsIsReplayedOnAListThatLacksTheirNeighbours() {
-    play(stock(5));
+  void aCountMayTakeTheValueThatItsNeighbourHad() {
+    play(stock(500, 50));
     Instant then = mark();
-    play(stock(5, 7));
-    trade(stock(7, 9));
+    play(stock(100, 50));
+    trade(stock(50, 70));
 
-    assertThat(stocks.restore("ann", then).join().value()).contains(stock(9));
+    assertThat(stocks.restore("ann", then, RESOURCES).join().value()).contains(stock(450, 70));
   }
 
   record Grid(List<List<Integer>> tabs) {

@@ -53,6 +53,17 @@ class FormerOwnerTest {
   }
 
   @Test
+  void mailFromBeforeSheSharedHerProfileForAWhileIsStillHers() {
+    game.save("knight", it -> it, "ann");
+    receive("knight", "cup");
+    game.save("knight", it -> it, "ann", "friend");
+    game.sell("sale", "knight", "bob");
+    game.save("knight", it -> it, "ann");
+
+    assertThat(exportOf("ann")).contains("letter-3");
+  }
+
+  @Test
   void herErasureDoesNotShowHerTradesToTheHeir() {
     game.save("knight", it -> it, "seller");
     game.sell("private", "knight", "bob");

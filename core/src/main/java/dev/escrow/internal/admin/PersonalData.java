@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Decides what of the table is one owner's alone, for an export that will be handed to them. A
@@ -27,8 +28,8 @@ final class PersonalData {
   private final List<ProfileId> shared = new ArrayList<>();
   private final Set<Link> listed = new HashSet<>();
 
-  /** Each profile's last transaction under other owners. Mail until then was theirs. */
-  private final Map<ProfileId, Instant> othersUntil = new HashMap<>();
+  /** Whether each transaction of a profile was the owner's. So was the mail just before it. */
+  private final Map<ProfileId, TreeMap<Instant, Boolean>> whose = new HashMap<>();
 
   PersonalData(Ownership ownership) {
     this.ownership = ownership;
@@ -54,9 +55,11 @@ final class PersonalData {
 
   /** Whether a transaction in an included history is the owner's, and not a former owner's. */
   boolean listInHistory(Address address, Recorded record) {
-    if (!address.inbox()
-        && record.entry().memberAt(address).filter(it -> !isTheirs(it)).isPresent()) {
-      othersUntil.merge(address.id(), record.entry().time(), (a, b) -> a.isAfter(b) ? a : b);
+    if (!address.inbox()) {
+      boolean others = record.entry().memberAt(address).filter(it -> !isTheirs(it)).isPresent();
+      whose
+          .computeIfAbsent(address.id(), id -> new TreeMap<>())
+          .merge(record.entry().time(), !others, Boolean::logicalAnd);
     }
     boolean theirs = isTheirs(record);
     if (theirs) {
@@ -94,12 +97,12 @@ final class PersonalData {
     return record.entry().members().stream()
         .anyMatch(
             it ->
-                isTheirs(it)
-                    && !isEarlierMail(requireNonNull(it.address()), record.entry().time()));
+                isTheirs(it) && !isOthersMail(requireNonNull(it.address()), record.entry().time()));
   }
 
-  private boolean isEarlierMail(Address address, Instant time) {
-    return address.inbox() && !time.isAfter(othersUntil.getOrDefault(address.id(), Instant.MIN));
+  private boolean isOthersMail(Address address, Instant time) {
+    var next = whose.getOrDefault(address.id(), new TreeMap<>()).ceilingEntry(time);
+    return address.inbox() && next != null && !next.getValue();
   }
 
   /** Before a profile is given owners its key owns it, and an inbox never has any. */

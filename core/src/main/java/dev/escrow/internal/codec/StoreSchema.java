@@ -66,7 +66,7 @@ final class StoreSchema<T> implements Schema<T> {
     Reading<T> reading =
         format instanceof JsonFormat<T> json
             ? json.read(
-                new Migrated(stored, migrated, migrations.reruns(stored, applied.size())),
+                new Migrated(asStored, migrated, migrations.reruns(stored, applied.size())),
                 template::bytes,
                 behind,
                 SchemaSettings.MAX_BYTES)

@@ -6,18 +6,15 @@ import java.util.List;
 
 /**
  * A number that changed in its place in a list. Nothing says whether a list's numbers are counts or
- * ids, so this reading is chosen where a shift is the less likely, as from [10,0,0] to [0,10,0].
+ * ids, so this reading is chosen unless a shift takes fewer changes. For ids it gives a conflict at
+ * worst.
  */
 record Count(int index, Cursor.Span before, Cursor.Span after) {
   /** The counts that explain two lists better than these changes do; empty if there are none. */
   static List<Count> insteadOf(List<Change> shifted, Cursor old, Cursor now) {
-    if (shifted.stream().noneMatch(Count::isNumberJoining)) {
-      return List.of();
-    }
-    List<Count> counts = between(old, now, shifted.size());
-    boolean eachNumberMovesOnce =
-        shifted.stream().map(it -> it.before().or(it::after)).distinct().count() == shifted.size();
-    return eachNumberMovesOnce && counts.stream().noneMatch(Count::hasZero) ? List.of() : counts;
+    return shifted.stream().anyMatch(Count::isNumberJoining)
+        ? between(old, now, shifted.size())
+        : List.of();
   }
 
   /** Empty unless the lists are as long as each other, and differ in at most that many numbers. */
@@ -42,9 +39,5 @@ record Count(int index, Cursor.Span before, Cursor.Span after) {
 
   private static boolean isNumber(String json) {
     return Cursor.startsNumber((byte) json.charAt(0));
-  }
-
-  private boolean hasZero() {
-    return before.text().equals("0") || after.text().equals("0");
   }
 }

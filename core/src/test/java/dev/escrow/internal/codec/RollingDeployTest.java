@@ -9,6 +9,7 @@ import static dev.escrow.internal.codec.Stores.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.escrow.error.IncompatibleDataException;
@@ -138,6 +139,34 @@ class RollingDeployTest {
         .isEqualTo(
             new New(
                 1, REX, List.of(new GlowingItem("a", 700), new GlowingItem("b", 200)), Map.of()));
+  }
+
+  record Coin(@JsonAlias("glow") int shine, float weight) {}
+
+  record Purse(long gems) {}
+
+  record Saver(Purse purse, List<Coin> coins) {}
+
+  @Test
+  void completingItemsRevivesNoSpentEntryOrOldNameAndRoundsWhatItComputes() {
+    var additions =
+        new Migration(
+            "add",
+            true,
+            tree -> {
+              tree.withObject("/purse").put("gems", 50);
+              tree.get("coins")
+                  .forEach(coin -> ((ObjectNode) coin).put("glow", 1).put("weight", 1 / 3.0));
+            });
+    var mapToRecord =
+        new Migration(
+            "typed",
+            false,
+            tree -> tree.withObject("/purse").put("gems", tree.at("/purse/gems").asLong()));
+    var newest = schema(new Saver(new Purse(0), List.of()), additions, mapToRecord);
+
+    assertThat(open(newest, "{'purse':{},'coins':[{'shine':9}]}", "add (compatible)").get())
+        .isEqualTo(new Saver(new Purse(0), List.of(new Coin(9, 1 / 3f))));
   }
 
   record Horse(long id, long breedId, long paid) {}

@@ -74,8 +74,9 @@ public final class JsonFormat<T> implements Format<T> {
       return stored;
     }
     JsonNode tree = json.parse(stored);
-    new LateAdditions(json.layouts(), new Migrated(stored, stored, reruns))
-        .addTo(tree, type, List.of());
+    new LateAdditions(
+            json.layouts(), json.layouts().repeatedIn(type), new Migrated(stored, stored, reruns))
+        .addTo(tree, type, List.of(), false);
     return json.print(tree, Integer.MAX_VALUE);
   }
 

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.escrow.internal.codec.value.Refusal;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ public final class Migrated {
   private final byte[] stored;
   private final byte[] bytes;
   private final List<Supplier<byte[]>> reruns;
-  private final List<JsonNode> rerunTrees = new ArrayList<>();
+  private final Map<Integer, JsonNode> rerunTrees = new HashMap<>();
   private @Nullable Set<BigDecimal> storedNumbers;
 
   /**
@@ -42,9 +42,7 @@ public final class Migrated {
 
   /** Whether a migration made this number, so that rounding it changes nothing that was stored. */
   boolean computed(JsonNode number) {
-    if (Arrays.equals(stored, bytes)) {
-      return false;
-    } else if (storedNumbers == null) {
+    if (storedNumbers == null) {
       storedNumbers = new TreeSet<>();
       addNumbers(Json.STANDARD.parse(stored), storedNumbers);
     }
@@ -74,9 +72,19 @@ public final class Migrated {
 
   /** The object as each rerun leaves it, if that only adds to it. Each runs when it is needed. */
   Stream<JsonNode> rerunsOf(Collection<Object> path, JsonNode object) {
+    // The last rerun runs them all. If even that adds no name, the others need not run.
+    if (reruns.isEmpty() || hasSameNames(at(path, rerun(reruns.size() - 1)), object)) {
+      return Stream.empty();
+    }
     return IntStream.range(0, reruns.size())
         .mapToObj(index -> at(path, rerun(index)))
         .filter(found -> onlyAdds(found, object));
+  }
+
+  private static boolean hasSameNames(JsonNode found, JsonNode object) {
+    return found.isObject()
+        && found.size() == object.size()
+        && found.properties().stream().allMatch(it -> object.has(it.getKey()));
   }
 
   private static JsonNode at(Collection<Object> path, JsonNode tree) {
@@ -88,11 +96,11 @@ public final class Migrated {
   }
 
   private JsonNode rerun(int index) {
-    if (index == rerunTrees.size()) {
+    if (!rerunTrees.containsKey(index)) {
       try {
-        rerunTrees.add(Json.STANDARD.parse(reruns.get(index).get()));
+        rerunTrees.put(index, Json.STANDARD.parse(reruns.get(index).get()));
       } catch (Refusal cannotRunTwice) {
-        rerunTrees.add(MissingNode.getInstance());
+        rerunTrees.put(index, MissingNode.getInstance());
       }
     }
     return rerunTrees.get(index);
