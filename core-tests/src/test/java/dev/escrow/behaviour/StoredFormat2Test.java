@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.escrow.AbortReason;
 import dev.escrow.Change;
+import dev.escrow.Conflict;
 import dev.escrow.Profile;
 import dev.escrow.ProfileId;
 import dev.escrow.ProfileView;
@@ -80,6 +81,17 @@ class StoredFormat2Test extends World {
       assertThat(game.view(key)).isEmpty();
       assertAborts(game.pay(game.existing(key), game.shared("guild")), AbortReason.NOT_FOUND);
     }
+  }
+
+  @Test
+  void aChangeOfOwnersIsKnownAndAnUnusedHeadKeepsItsDate() {
+    assertThat(game.escrow().undo("deed", "/coins").join().orElseThrow().conflicts())
+        .map(Conflict::kind)
+        .containsExactly(Conflict.Kind.OWNERS);
+
+    operator(Duration.ofDays(7)).prune(Duration.ofDays(180)).join();
+
+    assertThat(items("head")).noneMatch(head -> head.key().partition().endsWith("#typo"));
   }
 
   @Test
