@@ -286,7 +286,14 @@ final class RestoreWorkload {
 
   private CompletableFuture<Outcome> apply(Undo plan) {
     count(Reached.UNDO_HAD_CONFLICT, !plan.conflicts().isEmpty());
-    requireExpected(plan.conflicts(), EXPECTED_OF_UNDOS);
+    // An item that has come back to its seller is missing from its buyer, and would be hers twice.
+    boolean itemMoved =
+        plan.conflicts().stream().anyMatch(it -> it.kind() == Conflict.Kind.MISSING);
+    requireExpected(
+        plan.conflicts().stream()
+            .filter(it -> !(itemMoved && it.kind() == Conflict.Kind.INVALID_RESULT))
+            .toList(),
+        EXPECTED_OF_UNDOS);
     return plan.apply();
   }
 
