@@ -110,7 +110,7 @@ final class Chain {
 
   private @Nullable Link stepBack(Link link, @Nullable Recorded record) {
     Link previous = record == null ? null : previousOf(record);
-    if (record == null || LostTransaction.isRebuilt(record)) {
+    if (record == null || LostTransaction.isRebuilt(record.entry())) {
       lost.add(link);
       brokenAt = previous != null ? null : link.stamp().map(Link.Stamp::time).orElse(Instant.EPOCH);
     } else if (record.kind() == LedgerEntry.Kind.IMPORT

@@ -24,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 record EmptyHeads(Job job, Instant ledgerCutoff) {
   /** Returns whether the head, which is stored as this item, was deleted. */
   CompletableFuture<Boolean> prune(Head head, Item item) {
-
     if (Head.mayHoldData(item) || head.erasing() || head.lock() != null) {
       return completedFuture(false);
     }
@@ -59,9 +58,9 @@ record EmptyHeads(Job job, Instant ledgerCutoff) {
       return completedFuture(false); // It leads to its transactions, which an import must not undo.
     }
     HistoryStamp history = head.content().history();
+    // A deleted profile's checkpoints are read only through its head.
     if (history != null && history.written().plus(history.retention().keep()).isAfter(job.now())) {
-      return completedFuture(
-          false); // A deleted profile's checkpoints are read only through its head.
+      return completedFuture(false);
     }
     // Only the tombstone leads a later erasure of its owner to mail that came late.
     return new Heads(job)

@@ -25,10 +25,6 @@ import org.jspecify.annotations.Nullable;
 record LostTransaction(Link link, List<Chain> holders, List<Chain> drafts) {
   private static final String MEMO = "rebuilt after a table restore, which lost its record";
 
-  static boolean isRebuilt(Recorded record) {
-    return isRebuilt(record.entry());
-  }
-
   static boolean isRebuilt(Entry entry) {
     return entry.copied() && MEMO.equals(entry.memo());
   }

@@ -52,7 +52,11 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
 
   /** Whether the party's data is known to have stayed as it was. */
   public boolean isEmpty() {
-    return status == Changes.Status.KEPT && (json.isEmpty() || json.equals("[]"));
+    return status == Changes.Status.KEPT && listsNothing();
+  }
+
+  private boolean listsNothing() {
+    return json.isEmpty() || json.equals("[]");
   }
 
   /** Whether the party is known to have been written. */
@@ -101,9 +105,7 @@ public record ChangeLog(Changes.Status status, int migrations, String json) {
 
   /** This log without its changes, if it has any. */
   public ChangeLog dropped() {
-    return json.isEmpty() || json.equals("[]")
-        ? this
-        : without(Changes.Status.TOO_LARGE, migrations);
+    return listsNothing() ? this : without(Changes.Status.TOO_LARGE, migrations);
   }
 
   /**

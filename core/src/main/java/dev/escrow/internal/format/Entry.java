@@ -101,10 +101,10 @@ public record Entry(
       String text = changesText();
       return new FieldWriter()
           .text("key", address == null ? null : address.partition())
-          .put("mailed", named ? null : new Value.Whole(1))
+          .flag("mailed", !named)
           .texts("owners", owners)
-          .put("deleted", event == Event.DELETED ? new Value.Whole(1) : null)
-          .put("newOwners", event == Event.NEW_OWNERS ? new Value.Whole(1) : null)
+          .flag("deleted", event == Event.DELETED)
+          .flag("newOwners", event == Event.NEW_OWNERS)
           .nested("previous", previous, Link::toValue)
           .text("changes", packed && text != null ? "" : text)
           .put("level", changes.migrations() == 0 ? null : new Value.Whole(changes.migrations()))
@@ -156,8 +156,8 @@ public record Entry(
         .text("memo", memo)
         .list("members", members, member -> member.toValue(packed != null))
         .put(ChangeTexts.PACKED, packed)
-        .put("import", byOperator ? new Value.Whole(1) : null)
-        .put("copied", copied ? new Value.Whole(1) : null)
+        .flag("import", byOperator)
+        .flag("copied", copied)
         .nested("restore", restoration, Restoration::toValue)
         .toValue();
   }

@@ -231,7 +231,7 @@ public record Head(
             .nested("forced", forced, Head::toValue)
             .text("borrower", borrower)
             .put("stamps", stamps.toValue())
-            .put("erasing", erasing ? new Value.Whole(1) : null);
+            .flag("erasing", erasing);
     return content.write(fields).toItem(address.headKey(), version);
   }
 

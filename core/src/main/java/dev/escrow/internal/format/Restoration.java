@@ -20,9 +20,6 @@ public record Restoration(Instant to, boolean byHand) {
   }
 
   Value toValue() {
-    return new FieldWriter()
-        .whole("to", to.toEpochMilli())
-        .put("byHand", byHand ? new Value.Whole(1) : null)
-        .toValue();
+    return new FieldWriter().whole("to", to.toEpochMilli()).flag("byHand", byHand).toValue();
   }
 }
